@@ -1,0 +1,18 @@
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -fno-math-errno -pthread $(OPENMP_CFLAGS)
+LDADD = libfroglet.a $(DEPS_LIBS) -lm
+
+lib_LIBRARIES = libfroglet.a
+libfroglet_a_SOURCES =
+libfroglet_a_SOURCES += src/base/bytes.c src/base/bytes.h
+libfroglet_a_SOURCES += src/base/error.c src/base/error.h
+libfroglet_a_SOURCES += src/base/files.c src/base/files.h
+libfroglet_a_SOURCES += src/base/memory.c src/base/memory.h
+libfroglet_a_SOURCES += src/base/vec.h
+libfroglet_a_SOURCES += src/model/box.c src/model/box.h
+libfroglet_a_SOURCES += src/model/energies.h src/model/method.h
+libfroglet_a_SOURCES += src/model/state.c src/model/state.h
+libfroglet_a_SOURCES += src/model/system.c src/model/system.h
+
+TESTS = $(check_PROGRAMS)
+check_PROGRAMS =

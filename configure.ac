@@ -1,0 +1,15 @@
+AC_INIT([froglet], [0.1.0])
+AC_CONFIG_SRCDIR([src/md/md.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_OPENMP
+PKG_CHECK_MODULES([DEPS], [OpenCL gsl yaml-0.1 jansson zlib])
+PKG_CHECK_MODULES([CHECK], [check])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

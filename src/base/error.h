@@ -1,0 +1,43 @@
+/* Errors are values: a function that can fail returns false and says why in an Error, its last argument. */
+#ifndef FROGLET_BASE_ERROR_H
+#define FROGLET_BASE_ERROR_H
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* The values are the program's exit statuses. */
+typedef enum {
+    STATUS_OK = 0,
+    STATUS_EXPECTATION = 1,
+    STATUS_INPUT = 2,
+    STATUS_UNSTABLE = 3,
+    STATUS_DEVICE = 4, /* also memory running out, on the host or the device */
+    STATUS_WRITE = 5,
+} Status;
+
+/* Starts from zero. Failures collect, one a line, and the first sets the status. */
+typedef struct {
+    Status status;
+    int count;
+    char message[8192];
+} Error;
+
+/* A place in a user's file. A line or column of 0 is left out of messages. */
+typedef struct {
+    const char *file;
+    int line, column;
+} Place;
+
+void error_add(Error *err, Status status, Place place, const char *format, ...) PRINTF_LIKE(4);
+
+/* Always false: the value of a failure, in a form that static analysis can see through. */
+static inline bool error_result(void) {
+    return false;
+}
+
+/* Both record a failure and are false, so that `return fail_with(...)` reads naturally. */
+#define fail_with(err, status, ...) (error_add(err, status, (Place){0}, __VA_ARGS__), error_result())
+#define fail_at(err, place, ...) (error_add(err, STATUS_INPUT, place, __VA_ARGS__), error_result())
+
+#endif

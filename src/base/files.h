@@ -1,0 +1,16 @@
+/* Whole files and folders. */
+#ifndef FROGLET_BASE_FILES_H
+#define FROGLET_BASE_FILES_H
+
+#include "base/bytes.h"
+
+/* Appends the file to `contents`, which then ends with a NUL. A file over `limit` bytes is refused. */
+bool file_read(const char *path, size_t limit, Bytes *contents, Error *err);
+
+/* Writes, syncs and renames: whatever happens, `path` holds either the old contents or the new. */
+bool file_replace(const char *path, const Bytes *contents, Error *err);
+
+/* Creates the folder and its missing parents. */
+bool folder_create(const char *path, Error *err);
+
+#endif
