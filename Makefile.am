@@ -11,6 +11,7 @@ libfroglet_a_SOURCES += src/base/memory.c src/base/memory.h
 libfroglet_a_SOURCES += src/base/vec.h
 libfroglet_a_SOURCES += src/model/box.c src/model/box.h
 libfroglet_a_SOURCES += src/model/energies.h src/model/method.h
+libfroglet_a_SOURCES += src/model/neighbours.c src/model/neighbours.h
 libfroglet_a_SOURCES += src/model/state.c src/model/state.h
 libfroglet_a_SOURCES += src/model/system.c src/model/system.h
 
