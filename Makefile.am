@@ -17,3 +17,6 @@ libfroglet_a_SOURCES += src/model/system.c src/model/system.h
 
 TESTS = $(check_PROGRAMS)
 check_PROGRAMS =
+
+libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
+libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
