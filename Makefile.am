@@ -1,22 +1,32 @@
-AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -fno-math-errno -pthread $(OPENMP_CFLAGS)
-LDADD = libfroglet.a $(DEPS_LIBS) -lm
+FROGLET_LIBS = libfroglet.a $(DEPS_LIBS) -lm
+EXTRA_DIST =
+CLEANFILES =
 
-lib_LIBRARIES = libfroglet.a
+# The kernels' sources, in the order in which they are compiled.
+KERNELS =
+
+noinst_LIBRARIES = libfroglet.a
 libfroglet_a_SOURCES =
 libfroglet_a_SOURCES += src/base/bytes.c src/base/bytes.h
 libfroglet_a_SOURCES += src/base/error.c src/base/error.h
 libfroglet_a_SOURCES += src/base/files.c src/base/files.h
 libfroglet_a_SOURCES += src/base/memory.c src/base/memory.h
 libfroglet_a_SOURCES += src/base/vec.h
+libfroglet_a_SOURCES += src/formats/xtc.h src/formats/xyz.h
 libfroglet_a_SOURCES += src/model/box.c src/model/box.h
 libfroglet_a_SOURCES += src/model/energies.h src/model/method.h
 libfroglet_a_SOURCES += src/model/neighbours.c src/model/neighbours.h
 libfroglet_a_SOURCES += src/model/state.c src/model/state.h
 libfroglet_a_SOURCES += src/model/system.c src/model/system.h
 
-TESTS = $(check_PROGRAMS)
+include tests/support/tests.am
+
+# A C test is built from the .c file of its name.
+SHELL_TESTS =
 check_PROGRAMS =
+check_PROGRAMS += tests/unit/base tests/unit/box
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
 libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
