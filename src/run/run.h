@@ -1,0 +1,70 @@
+/* Runs an input's stages one after the other, and writes their results if asked to. */
+#ifndef FROGLET_RUN_RUN_H
+#define FROGLET_RUN_RUN_H
+
+#include "analysis/analysis.h"
+#include "input/input.h"
+#include "prepare/minimize.h"
+
+typedef struct {
+    const Stage *stage; /* in the input */
+    bool finished;
+    int64_t steps;             /* taken */
+    double seconds;            /* on the clock, for those steps */
+    Minimization minimization; /* of a stage that minimises */
+    Analysis analysis;         /* of one that does not */
+} StageResult;
+
+/* Starts from zero, and points into the input. After a failure it holds what was done until then. */
+typedef struct {
+    State state;                  /* the last good one */
+    ARRAY_OF(StageResult) stages; /* those begun, from RunOptions.first_stage on */
+    bool interrupted;
+} RunResult;
+
+typedef struct {
+    const Stage *stage;
+    int64_t step;
+    double steps_per_second;          /* 0 until known */
+    const Minimization *minimization; /* NULL in dynamics */
+} RunProgress;
+
+/* Either function may be NULL. Both are called on the thread that started the run. */
+typedef struct {
+    /* Several times a second. Returning false interrupts the run, with a checkpoint if it has a folder. */
+    bool (*progress)(void *context, const RunProgress *progress);
+    /* One line that the user should see. The log has these and more. */
+    void (*notice)(void *context, const char *line);
+    void *context;
+} RunObserver;
+
+/* All zero: every stage, from the input's own state, with no files. */
+typedef struct {
+    /* Stages first_stage up to but not including end_stage (0: the last). A run in two parts, the second
+     * starting from the state that the first ended with, gives the same bits as a run in one. */
+    int first_stage, end_stage;
+    const State *start; /* NULL: the input's */
+
+    const char *folder; /* NULL: no files */
+    bool resume;        /* go on from the folder's checkpoint, if it has one; a finished run takes no step */
+    bool force;         /* replace the folder's results */
+
+    bool skip_startup_check; /* for a caller that has run this system and method on this device already */
+    RunObserver observer;
+} RunOptions;
+
+/* An interruption is a success. Expectations are judged last, with every file written: STATUS_EXPECTATION
+ * comes with a complete result. */
+bool run_stages(Device *device, const Input *input, const RunOptions *options, RunResult *result, Error *err);
+
+/* Releases the contents. */
+void run_result_free(RunResult *result);
+
+/* Simulated nanoseconds (thousands of time units, if reduced) in a day of the clock; 0 without steps. */
+double ns_per_day(double dt, int64_t steps, double seconds);
+
+static inline double stage_ns_per_day(const StageResult *result) {
+    return ns_per_day(result->stage->dynamics.dt, result->steps, result->seconds);
+}
+
+#endif
