@@ -21,12 +21,14 @@ libfroglet_a_SOURCES += src/model/neighbours.c src/model/neighbours.h
 libfroglet_a_SOURCES += src/model/state.c src/model/state.h
 libfroglet_a_SOURCES += src/model/system.c src/model/system.h
 
+include src/device/device.am
 include tests/support/tests.am
 
 # A C test is built from the .c file of its name.
 SHELL_TESTS =
 check_PROGRAMS =
 check_PROGRAMS += tests/unit/base tests/unit/box
+check_PROGRAMS += tests/unit/device tests/unit/fft
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
 libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h

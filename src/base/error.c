@@ -1,10 +1,16 @@
 #include "base/error.h"
 
+#include <gsl/gsl_errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MOST_LISTED = 20 };
+
+/* GSL aborts on an error unless told otherwise. Every program that links the library links this file. */
+__attribute__((constructor)) static void make_gsl_return_errors(void) {
+    gsl_set_error_handler_off();
+}
 
 static void append_list(Error *err, const char *format, va_list arguments) {
     size_t used = strlen(err->message);

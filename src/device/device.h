@@ -29,7 +29,7 @@ typedef struct Device Device;
 /* Every device of every platform. */
 bool device_list(DeviceInfos *devices, Error *err);
 
-bool device_open(Device **device, const DeviceOptions *options, Error *err);
+bool device_open(Device **result, const DeviceOptions *options, Error *err);
 const DeviceInfo *device_info(const Device *device);
 bool device_ok(Device *device, Error *err);
 

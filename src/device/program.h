@@ -10,6 +10,9 @@ typedef struct Kernel Kernel;
 /* Compiles `defines` (source text) followed by the files of cl/, in the order that Makefile.am lists them. */
 bool program_build(Program **program, Device *device, const char *defines, Error *err);
 
+/* Compiles `source` alone. */
+bool program_build_source(Program **result, Device *device, const char *source, Error *err);
+
 /* The program owns its kernels. NULL after a failure, which the calls below accept. `name` must outlive the
  * device. */
 Kernel *program_kernel(Program *program, const char *name);

@@ -1,0 +1,72 @@
+/* An entry is a file named after its key's CRC-32. It holds the whole key, so that a clash of names is only a
+ * miss, then the value, then the CRC-32 of both. */
+#include "device/cache.h"
+
+#include "base/files.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { LARGEST_ENTRY = 1 << 28 };
+
+static char folder[PATH_MAX - 64]; /* empty when there is none */
+
+static void find_folder(void) {
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (base && *base == '/')
+        snprintf(folder, sizeof folder, "%s/froglet", base);
+    else if (home && *home)
+        snprintf(folder, sizeof folder, "%s/.cache/froglet", home);
+}
+
+void cache_prepare(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_folder);
+}
+
+static uint32_t checksum(const char *data, size_t size) {
+    return (uint32_t)crc32_z(0, (const Bytef *)data, size);
+}
+
+static void entry_path(const Bytes *key, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%s/%08x.bin", folder, checksum(key->at, key->count));
+}
+
+bool cache_load(const Bytes *key, Bytes *value) {
+    if (!*folder) return false;
+    char path[PATH_MAX];
+    entry_path(key, path);
+    Bytes entry = {0};
+    size_t start = key->count + 1;
+    uint32_t sum = 0;
+    bool found = file_read(path, LARGEST_ENTRY, &entry, &(Error){0}) && entry.count > start + sizeof sum &&
+                 memcmp(entry.at, key->at, start) == 0;
+    if (found) {
+        size_t end = entry.count - sizeof sum;
+        memcpy(&sum, entry.at + end, sizeof sum);
+        found = sum == checksum(entry.at, end);
+        if (found) bytes_append(value, entry.at + start, end - start);
+    }
+    bytes_free(&entry);
+    return found && !value->failed;
+}
+
+void cache_store(const Bytes *key, const void *value, size_t size) {
+    if (!*folder) return;
+    char path[PATH_MAX];
+    entry_path(key, path);
+    Bytes entry = {0};
+    bytes_append(&entry, key->at, key->count + 1);
+    bytes_append(&entry, value, size);
+    uint32_t sum = checksum(entry.at, entry.count);
+    bytes_append(&entry, &sum, sizeof sum);
+    Error ignored = {0};
+    if (folder_create(folder, &ignored)) file_replace(path, &entry, &ignored);
+    bytes_free(&entry);
+}

@@ -1,0 +1,69 @@
+/* From OpenCL C to a built program, by way of the cache. */
+#include "device/cache.h"
+#include "device/opencl.h"
+
+#include <string.h>
+
+/* Returns the program if it builds; if not, releases it and reports the compiler's log. */
+static cl_program build(Device *device, cl_program program, const char *options, Error *err) {
+    cl_int code = clBuildProgram(program, 1, &device->id, options, NULL, NULL);
+    if (opencl_check(code, "build the kernels for", device->info.name, err)) return program;
+
+    size_t size = 0;
+    char *log = NULL;
+    if (clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) == CL_SUCCESS &&
+        ALLOCATE(log, size + 1, err) &&
+        clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS)
+        error_add(err, STATUS_DEVICE, (Place){0},
+                  "try another --device or a newer driver; the compiler said:\n%s", log);
+    free(log);
+    clReleaseProgram(program);
+    return NULL;
+}
+
+static cl_program build_source(Device *device, const char *source, const char *options, Error *err) {
+    cl_int code = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+    return opencl_check(code, "load", "the kernels", err) ? build(device, program, options, err) : NULL;
+}
+
+/* NULL if there is no binary, or if the driver will not have it. */
+static cl_program load_binary(Device *device, const Bytes *key, const char *options) {
+    Bytes binary = {0};
+    cl_program program = NULL;
+    if (cache_load(key, &binary)) {
+        const unsigned char *start = (const unsigned char *)binary.at;
+        program =
+            clCreateProgramWithBinary(device->context, 1, &device->id, &binary.count, &start, NULL, NULL);
+    }
+    bytes_free(&binary);
+    return program ? build(device, program, options, &(Error){0}) : NULL;
+}
+
+static void store_binary(const Bytes *key, cl_program program) {
+    size_t size = 0;
+    unsigned char *binary = NULL;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) == CL_SUCCESS && size &&
+        ALLOCATE(binary, size, &(Error){0}) &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        cache_store(key, binary, size);
+    free(binary);
+}
+
+cl_program compile_source(Device *device, const char *source, const char *options, Error *err) {
+    const DeviceInfo *info = &device->info;
+    /* PoCL keeps a cache of its own and compiles a kernel only when it is launched. Asking it for a binary
+     * would compile them all, and those that are launched twice. */
+    if (strcmp(info->platform, "Portable Computing Language") == 0)
+        return build_source(device, source, options, err);
+
+    Bytes key = {0};
+    bytes_printf(&key, "%s\n%s\n%s\n%s\n%s", info->platform, info->name, info->driver, options, source);
+    cl_program program = key.failed ? NULL : load_binary(device, &key, options);
+    if (!program) {
+        program = build_source(device, source, options, err);
+        if (program && !key.failed) store_binary(&key, program);
+    }
+    bytes_free(&key);
+    return program;
+}
