@@ -14,7 +14,8 @@ libfroglet_a_SOURCES += src/base/error.c src/base/error.h
 libfroglet_a_SOURCES += src/base/files.c src/base/files.h
 libfroglet_a_SOURCES += src/base/memory.c src/base/memory.h
 libfroglet_a_SOURCES += src/base/vec.h
-libfroglet_a_SOURCES += src/formats/xtc.h src/formats/xyz.h
+libfroglet_a_SOURCES += src/formats/frame.h src/formats/xtc.c src/formats/xtc.h
+libfroglet_a_SOURCES += src/formats/xyz.c src/formats/xyz.h
 libfroglet_a_SOURCES += src/model/box.c src/model/box.h
 libfroglet_a_SOURCES += src/model/energies.h src/model/method.h
 libfroglet_a_SOURCES += src/model/neighbours.c src/model/neighbours.h
@@ -28,7 +29,10 @@ include tests/support/tests.am
 SHELL_TESTS =
 check_PROGRAMS =
 check_PROGRAMS += tests/unit/base tests/unit/box
-check_PROGRAMS += tests/unit/device tests/unit/fft
+check_PROGRAMS += tests/unit/device tests/unit/fft tests/unit/trajectory
+SHELL_TESTS += tests/formats/readers.sh
+TEST_TOOLS += tests/formats/write_frames
+EXTRA_DIST += tests/formats/read_frames.py
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
 libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
