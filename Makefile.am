@@ -21,6 +21,14 @@ libfroglet_a_SOURCES += src/model/energies.h src/model/method.h
 libfroglet_a_SOURCES += src/model/neighbours.c src/model/neighbours.h
 libfroglet_a_SOURCES += src/model/state.c src/model/state.h
 libfroglet_a_SOURCES += src/model/system.c src/model/system.h
+libfroglet_a_SOURCES += src/physics/constraints.c src/physics/constraints.h
+libfroglet_a_SOURCES += src/physics/corrections.c src/physics/corrections.h
+libfroglet_a_SOURCES += src/physics/lj_channels.c
+libfroglet_a_SOURCES += src/physics/mesh_error.c src/physics/mesh_error.h
+libfroglet_a_SOURCES += src/physics/mesh_plan.c src/physics/mesh_plan.h
+libfroglet_a_SOURCES += src/physics/modifiers.c src/physics/modifiers.h
+libfroglet_a_SOURCES += src/physics/split.c src/physics/split.h
+libfroglet_a_SOURCES += src/physics/split_fit.c
 
 include src/device/device.am
 include tests/support/tests.am

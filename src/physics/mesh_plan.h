@@ -7,8 +7,7 @@
 #include "physics/split.h"
 
 enum {
-    SMALL_MESH_EDGE =
-        64, /* up to here an edge may have any size; if one is longer, all factor into 2, 3, 5, 7 */
+    SMALL_MESH_EDGE = 64, /* up to here any size will do; if an edge is longer, all factor into 2, 3, 5, 7 */
     MAX_LJ_CHANNELS = 7,
 };
 
@@ -17,7 +16,7 @@ typedef struct {
     int size[3], order;
     Split coulomb, dispersion;
     SmoothFit coulomb_fit, dispersion_fit;
-    double force_error; /* estimated relative RMS error of the long-ranged force */
+    double force_error; /* estimated RMS, relative to the force between two atoms at the mean spacing */
 
     /* LJ-PME's grid coefficient of a pair of types is a sum over channels, each with a mesh of its own:
      * G_ab = sum of lj_sign[c] lj_weights[a][c] lj_weights[b][c]. */
@@ -27,6 +26,9 @@ typedef struct {
 } MeshPlan;
 
 bool mesh_plan_choose(MeshPlan *plan, const System *system, const Box *box, const Method *method, Error *err);
+
+/* Fills in the LJ channels alone. */
+bool mesh_plan_lj_channels(MeshPlan *plan, const System *system, CombinationRule rule, Error *err);
 
 /* G_ab */
 double mesh_plan_grid_c6(const MeshPlan *plan, int type_a, int type_b);

@@ -12,6 +12,9 @@ typedef struct {
 
 PowerModifier lj_power_modifier(const LjSettings *lj, int power);
 
+/* r^-p inside the cut-off under any of the modifiers. `slope` gets its derivative by r. */
+double lj_modified_power(const LjSettings *lj, int power, double r, double *slope);
+
 /* A pair gives f qi qj (1/r + k r^2 - shift). The plain cut-off is the case k = 0. */
 typedef struct {
     double k, shift;

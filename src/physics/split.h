@@ -16,6 +16,14 @@ typedef struct {
     double legendre[PROLATE_TERMS]; /* prolate: psi in the even Legendre polynomials */
 } Split;
 
+/* `tolerance` is the share of 1/r, or of 1/r^6, that the short-ranged part still holds at the cut-off. */
+Split split_gaussian(double cutoff, double tolerance);
+Split split_dispersion(double cutoff, double tolerance);
+Split split_prolate(double cutoff, double bandwidth);
+
+/* The integral over all space of a Coulomb split's short-ranged part. */
+double split_short_integral(const Split *split);
+
 /* The smooth part, and its force over r, -(1/r) d/dr. Both hold from r = 0 to any distance. */
 double split_smooth(const Split *split, double r);
 double split_smooth_force(const Split *split, double r);
@@ -31,5 +39,9 @@ typedef struct {
     double centre; /* 0, which saves the kernel a subtraction, wherever single precision allows */
     double force[MAX_FIT_DEGREE + 1], energy[MAX_FIT_DEGREE + 2];
 } SmoothFit;
+
+/* The fit of lowest degree whose force error, squared and integrated over the cut-off sphere, is within
+ * `allowed`, or else is as small as single precision can use. Returns that integral. */
+double split_fit(SmoothFit *fit, const Split *split, double allowed);
 
 #endif
