@@ -44,3 +44,15 @@ EXTRA_DIST += tests/formats/read_frames.py
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
 libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
+
+libfroglet_a_SOURCES += src/formats/csv.c src/formats/csv.h
+libfroglet_a_SOURCES += src/analysis/analysis.c src/analysis/analysis.h
+libfroglet_a_SOURCES += src/analysis/msd.c src/analysis/msd.h
+libfroglet_a_SOURCES += src/analysis/rdf.c src/analysis/rdf.h
+libfroglet_a_SOURCES += src/analysis/series.c src/analysis/series.h
+libfroglet_a_SOURCES += src/analysis/statistics.c src/analysis/statistics.h
+libfroglet_a_SOURCES += src/report/page.c src/report/page.h
+libfroglet_a_SOURCES += src/report/picture.c src/report/picture.h
+libfroglet_a_SOURCES += src/report/plot.c src/report/plot.h
+libfroglet_a_SOURCES += src/report/report.c src/report/report.h
+check_PROGRAMS += tests/lab/analysis

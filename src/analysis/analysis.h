@@ -10,19 +10,17 @@
 #ifndef FROGLET_ANALYSIS_ANALYSIS_H
 #define FROGLET_ANALYSIS_ANALYSIS_H
 
+#include "analysis/msd.h"
+#include "analysis/rdf.h"
 #include "analysis/statistics.h"
 #include "model/method.h"
-#include "model/state.h"
-#include "model/system.h"
-
-typedef struct Rdf Rdf;
-typedef struct Msd Msd;
 
 /* Starts from zero. A minimisation's may stay so: that can be saved, restored and freed too. */
 typedef struct {
     Statistics statistics;
     Rdf *rdf; /* NULL unless asked for */
     Msd *msd;
+    bool reduced; /* the units */
 } Analysis;
 
 /* The system must outlive the analysis. `box` is the one at step 0. */

@@ -19,6 +19,11 @@ typedef struct {
     double count, t, y, tt, ty, yy, low, high;
 } Moments;
 
+void moments_add(Moments *moments, double t, double y);
+
+/* Of the least-squares line, which passes through the means. */
+double moments_slope(const Moments *moments);
+
 /* Starts from zero. */
 typedef struct {
     int block_count;
@@ -28,13 +33,19 @@ typedef struct {
 void series_add(Series *series, double t, double y);
 Moments series_total(const Series *series);
 
+/* Gathers the blocks into at most `limit` consecutive parts of about equal length, and returns how many. */
+int series_parts(const Series *series, int limit, Moments *parts);
+
 Estimate series_mean(const Series *series);
 
-/* The line passes through the means of series_total(). */
+/* Of the least-squares line. The error is that of a random walk, which a conserved energy's noise is. */
 Estimate series_slope(const Series *series);
 
 /* The RMS about that line. */
 double series_scatter(const Series *series);
+
+/* The mean of `count` independent values, each of which stands for `weights[k]` samples. */
+Estimate weighted_mean(const double *values, const double *weights, int count);
 
 void series_save(const Series *series, Bytes *record);
 void series_restore(Series *series, ByteReader *record);

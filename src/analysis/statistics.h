@@ -35,6 +35,9 @@ typedef enum {
 /* In ASCII, such as "kJ/mol", or "eps" in reduced units. */
 const char *measure_unit(Measure measure, bool reduced);
 
+/* The same for a page, in UTF-8, with Greek letters and raised digits. */
+const char *measure_symbol(Measure measure, bool reduced);
+
 const char *quantity_name(Quantity quantity);
 Measure quantity_measure(Quantity quantity);
 

@@ -1,0 +1,125 @@
+/* Blocks merge by the update formulas of Chan, Golub and LeVeque (1983), which keep their precision when the
+ * mean is far larger than the spread. */
+#include "analysis/series.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+/* Errors come from this many parts. They are too small if a part is shorter than the correlation time. */
+enum { ERROR_PARTS = 10 };
+
+static void moments_merge(Moments *a, const Moments *b) {
+    if (a->count == 0) {
+        *a = *b;
+        return;
+    }
+    double share = b->count / (a->count + b->count), weight = a->count * share;
+    double dt = b->t - a->t, dy = b->y - a->y;
+    a->count += b->count;
+    a->t += share * dt;
+    a->y += share * dy;
+    a->tt += b->tt + weight * dt * dt;
+    a->ty += b->ty + weight * dt * dy;
+    a->yy += b->yy + weight * dy * dy;
+    a->low = fmin(a->low, b->low);
+    a->high = fmax(a->high, b->high);
+}
+
+void moments_add(Moments *moments, double t, double y) {
+    moments_merge(moments, &(Moments){.count = 1, .t = t, .y = y, .low = y, .high = y});
+}
+
+double moments_slope(const Moments *moments) {
+    return moments->tt > 0 ? moments->ty / moments->tt : 0;
+}
+
+static void halve_blocks(Series *series) {
+    series->block_count /= 2;
+    for (int k = 0; k < series->block_count; k++) {
+        series->blocks[k] = series->blocks[2 * k];
+        moments_merge(&series->blocks[k], &series->blocks[2 * k + 1]);
+    }
+}
+
+void series_add(Series *series, double t, double y) {
+    if (!series->block_count || series->blocks[series->block_count - 1].count == series->blocks[0].count) {
+        if (series->block_count == SERIES_BLOCKS) halve_blocks(series);
+        series->blocks[series->block_count++] = (Moments){0};
+    }
+    moments_add(&series->blocks[series->block_count - 1], t, y);
+}
+
+int series_parts(const Series *series, int limit, Moments *parts) {
+    int count = MIN(limit, series->block_count);
+    for (int k = 0; k < count; k++) parts[k] = (Moments){0};
+    for (int k = 0; k < series->block_count; k++)
+        moments_merge(&parts[k * count / series->block_count], &series->blocks[k]);
+    return count;
+}
+
+Moments series_total(const Series *series) {
+    Moments total = {0};
+    series_parts(series, 1, &total);
+    return total;
+}
+
+Estimate weighted_mean(const double *values, const double *weights, int count) {
+    Moments total = {0};
+    int used = 0;
+    for (int k = 0; k < count; k++) {
+        if (weights[k] <= 0) continue;
+        moments_merge(&total, &(Moments){.count = weights[k], .y = values[k]});
+        used++;
+    }
+    return (Estimate){total.y, used > 1 ? sqrt(total.yy / total.count / (used - 1)) : 0};
+}
+
+Estimate series_mean(const Series *series) {
+    Moments parts[ERROR_PARTS];
+    double means[ERROR_PARTS], counts[ERROR_PARTS];
+    int count = series_parts(series, ERROR_PARTS, parts);
+    for (int k = 0; k < count; k++) {
+        means[k] = parts[k].y;
+        counts[k] = parts[k].count;
+    }
+    return weighted_mean(means, counts, count);
+}
+
+/* If a walk's variance grows as q t, the means of two adjacent parts a time h apart differ with variance
+ * 2/3 q h, and the slope fitted over a time T has variance 6/5 q / T. Noise that does not accumulate makes
+ * this an overestimate. */
+Estimate series_slope(const Series *series) {
+    Moments total = series_total(series), parts[ERROR_PARTS];
+    Estimate slope = {moments_slope(&total), 0};
+    int count = series_parts(series, ERROR_PARTS, parts);
+    if (count < 3 || total.tt <= 0) return slope;
+
+    double q = 0;
+    for (int k = 1; k < count; k++) {
+        double h = parts[k].t - parts[k - 1].t, excess = parts[k].y - parts[k - 1].y - slope.value * h;
+        q += 1.5 * excess * excess / h / (count - 2);
+    }
+    double duration = sqrt(12 * total.tt / total.count);
+    slope.error = sqrt(1.2 * q / duration);
+    return slope;
+}
+
+double series_scatter(const Series *series) {
+    Moments total = series_total(series);
+    return total.count < 3 ? 0 : sqrt(fmax(0, total.yy - moments_slope(&total) * total.ty) / total.count);
+}
+
+void series_save(const Series *series, Bytes *record) {
+    bytes_append(record, &series->block_count, sizeof series->block_count);
+    bytes_append(record, series->blocks, series->block_count * sizeof *series->blocks);
+}
+
+void series_restore(Series *series, ByteReader *record) {
+    bytes_take(record, &series->block_count, sizeof series->block_count);
+    if (series->block_count < 0 || series->block_count > SERIES_BLOCKS) {
+        record->failed = true;
+        series->block_count = 0;
+    }
+    bytes_take(record, series->blocks, series->block_count * sizeof *series->blocks);
+}
