@@ -38,8 +38,9 @@ SHELL_TESTS =
 check_PROGRAMS =
 check_PROGRAMS += tests/unit/base tests/unit/box
 check_PROGRAMS += tests/unit/device tests/unit/fft tests/unit/trajectory
-SHELL_TESTS += tests/formats/readers.sh
-TEST_TOOLS += tests/formats/write_frames
+check_PROGRAMS += tests/unit/cache
+SHELL_TESTS += tests/device/faults.sh tests/formats/readers.sh tests/project/layers.sh
+TEST_TOOLS += tests/device/launch tests/formats/write_frames
 EXTRA_DIST += tests/formats/read_frames.py
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,4 +54,14 @@ bool folder_create(const char *path, Error *err) {
             return fail_with(err, STATUS_WRITE, "%s: cannot create the folder: %s", prefix, strerror(errno));
     }
     return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
+    (void)status, (void)kind, (void)position;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }

@@ -13,4 +13,7 @@ bool file_replace(const char *path, const Bytes *contents, Error *err);
 /* Creates the folder and its missing parents. */
 bool folder_create(const char *path, Error *err);
 
+/* Removes as much as it can of the folder and all that is in it. Links are not followed. */
+void folder_remove(const char *path);
+
 #endif

@@ -3,6 +3,7 @@
 #include "device/cache.h"
 
 #include "base/files.h"
+#include "device/pocl.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 enum { LARGEST_ENTRY = 1 << 28 };
@@ -23,6 +23,7 @@ static void find_folder(void) {
         snprintf(folder, sizeof folder, "%s/froglet", base);
     else if (home && *home)
         snprintf(folder, sizeof folder, "%s/.cache/froglet", home);
+    pocl_cache_prepare(folder);
 }
 
 void cache_prepare(void) {

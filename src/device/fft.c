@@ -7,6 +7,7 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <string.h>
 
 /* What the present call into VkFFT works for. */
 static _Thread_local struct {
@@ -14,15 +15,22 @@ static _Thread_local struct {
     Error *err;
 } caller;
 
+/* VkFFT's barriers order local memory alone, though a work-group overwrites the global memory that it read.
+ */
+static const char stronger_barriers[] =
+    "#define barrier(flags) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)\n";
+
 /* Swaps a program that only has its source for one that is built. */
 static cl_int build_through_cache(cl_program *program) {
-    size_t size = 0;
+    size_t size = 0, start = sizeof stronger_barriers - 1;
     char *source = NULL;
     cl_program built = NULL;
     if (clGetProgramInfo(*program, CL_PROGRAM_SOURCE, 0, NULL, &size) == CL_SUCCESS &&
-        ALLOCATE(source, size + 1, caller.err) &&
-        clGetProgramInfo(*program, CL_PROGRAM_SOURCE, size, source, NULL) == CL_SUCCESS)
+        ALLOCATE(source, start + size + 1, caller.err) &&
+        clGetProgramInfo(*program, CL_PROGRAM_SOURCE, size, source + start, NULL) == CL_SUCCESS) {
+        memcpy(source, stronger_barriers, start);
         built = compile_source(caller.device, source, "-w", caller.err);
+    }
     free(source);
     if (!built) return CL_BUILD_PROGRAM_FAILURE;
     clReleaseProgram(*program);

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "device/cache.h"
 #include "device/opencl.h"
+#include "device/pocl.h"
 
 #include <CL/cl_ext.h>
 #include <omp.h>
@@ -33,14 +34,10 @@ static int threads_allowed(void) {
     return threads;
 }
 
-/* PoCL reads its variable (the name changed in release 4) once, when it is first asked for its devices. */
 static void set_threads(int asked) {
     int threads = asked > 0 ? asked : threads_allowed();
     omp_set_num_threads(threads);
-    char text[16];
-    snprintf(text, sizeof text, "%d", threads);
-    setenv("POCL_MAX_PTHREAD_COUNT", text, asked > 0);
-    setenv("POCL_CPU_MAX_CU_COUNT", text, asked > 0);
+    pocl_set_threads(threads, asked > 0);
 }
 
 /* Does nothing once `code` holds a failure. */

@@ -4,11 +4,11 @@
 
 #include "model/state.h"
 
-/* A coordinate that is not finite or is beyond +-1e6 is STATUS_UNSTABLE. XTC's integers reach no further. */
+/* A coordinate that is not finite or is beyond +-5e5 is STATUS_UNSTABLE: GROMACS cannot read a wider XTC. */
 static inline bool frame_check(const State *state, Error *err) {
     for (int i = 0; i < state->atom_count; i++) {
         Vec3 r = state->positions[i];
-        if (!(fabs(r.x) <= 1e6 && fabs(r.y) <= 1e6 && fabs(r.z) <= 1e6))
+        if (!(fabs(r.x) <= 5e5 && fabs(r.y) <= 5e5 && fabs(r.z) <= 5e5))
             return fail_with(err, STATUS_UNSTABLE,
                              "atom %d is at (%g, %g, %g), which a trajectory cannot hold; try a shorter dt",
                              i + 1, r.x, r.y, r.z);

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /* Appends one frame, with the positions as given, to the nearest 0.001. The format keeps only the low 31 bits
- * of `step`, and `time` in single precision. A coordinate that is not finite or is beyond +-1e6 is
+ * of `step`, and `time` in single precision. A coordinate that is not finite or is beyond +-5e5 is
  * STATUS_UNSTABLE, and nothing is appended. */
 bool xtc_append_frame(Bytes *out, const State *state, int64_t step, double time, Error *err);
 

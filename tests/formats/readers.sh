@@ -16,7 +16,7 @@ frames() {
 frames_are_written() {
     for atoms in 1 9 10 100002; do frames $atoms 5; done
     frames 300 8000
-    frames 300 900000
+    frames 300 450000
 }
 
 # reads_back READER MODULE

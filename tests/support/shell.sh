@@ -86,3 +86,13 @@ not() {
 holds() {
     [ "$(jq "$2" "$1")" = true ] || fail "not true of $1: $2: $(head -c 4000 "$1")"
 }
+
+# unprivileged COMMAND...: permissions bind it, even for root.
+unprivileged() {
+    if [ "$(id -u)" -eq 0 ]; then setpriv --inh-caps=-all --bounding-set=-all "$@"; else "$@"; fi
+}
+
+# AddressSanitizer reserves terabytes of addresses, so it cannot start under `ulimit -v`.
+skip_if_sanitized() {
+    if grep -q '^CFLAGS = .*-fsanitize=' "$build_dir/Makefile"; then skip "not under a sanitizer"; fi
+}

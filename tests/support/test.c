@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <limits.h>
 #include <math.h>
 #include <stdarg.h>
@@ -68,11 +67,6 @@ const char *test_file(const char *name, const char *text) {
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
-    (void)status, (void)kind, (void)position;
-    return remove(path);
-}
-
 int main(void) {
     TCase *tests = tcase_create("tests");
     tcase_add_checked_fixture(tests, reset_seed, NULL);
@@ -87,6 +81,6 @@ int main(void) {
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
 
-    if (*folder) nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (*folder) folder_remove(folder);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

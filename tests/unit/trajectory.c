@@ -29,7 +29,7 @@ START_TEST(water_takes_three_and_a_half_bytes_an_atom) {
 END_TEST
 
 START_TEST(a_lost_atom_is_refused_and_nothing_is_written) {
-    const double lost[] = {NAN, -INFINITY, 1.1e6};
+    const double lost[] = {NAN, -INFINITY, 5.1e5};
     positions[6] = vec(0, 0, 0);
     positions[6].at[_i] = lost[_i];
     Bytes out = {0};
