@@ -57,3 +57,11 @@ libfroglet_a_SOURCES += src/report/picture.c src/report/picture.h
 libfroglet_a_SOURCES += src/report/plot.c src/report/plot.h
 libfroglet_a_SOURCES += src/report/report.c src/report/report.h
 check_PROGRAMS += tests/lab/analysis
+
+libfroglet_a_SOURCES += src/formats/checkpoint.c src/formats/checkpoint.h
+libfroglet_a_SOURCES += src/run/dynamics.c src/run/folder.c src/run/folder.h
+libfroglet_a_SOURCES += src/run/recorder.c src/run/recorder.h src/run/restart.c src/run/restart.h
+libfroglet_a_SOURCES += src/run/results.c src/run/run.c src/run/run.h src/run/runner.h
+libfroglet_a_SOURCES += src/run/stage.c src/run/stage.h src/run/summary.c src/run/summary.h
+libfroglet_a_SOURCES += src/run/worker.c src/run/worker.h
+libfroglet_a_SOURCES += src/api/froglet.c src/froglet.h

@@ -3,16 +3,18 @@
 #define FROGLET_RUN_RUN_H
 
 #include "analysis/analysis.h"
+#include "froglet.h"
 #include "input/input.h"
 #include "prepare/minimize.h"
 
 typedef struct {
     const Stage *stage; /* in the input */
     bool finished;
-    int64_t steps;             /* taken */
-    double seconds;            /* on the clock, for those steps */
-    Minimization minimization; /* of a stage that minimises */
-    Analysis analysis;         /* of one that does not */
+    int64_t steps;                          /* taken */
+    double seconds;                         /* on the clock, for those steps */
+    int64_t sample_every, trajectory_every; /* the stage's when it began, whatever a resumed input says */
+    Minimization minimization;              /* of a stage that minimises */
+    Analysis analysis;                      /* of one that does not */
 } StageResult;
 
 /* Starts from zero, and points into the input. After a failure it holds what was done until then. */
@@ -22,21 +24,10 @@ typedef struct {
     bool interrupted;
 } RunResult;
 
-typedef struct {
-    const Stage *stage;
-    int64_t step;
-    double steps_per_second;          /* 0 until known */
-    const Minimization *minimization; /* NULL in dynamics */
-} RunProgress;
+typedef FrogletObserver RunObserver;
 
-/* Either function may be NULL. Both are called on the thread that started the run. */
-typedef struct {
-    /* Several times a second. Returning false interrupts the run, with a checkpoint if it has a folder. */
-    bool (*progress)(void *context, const RunProgress *progress);
-    /* One line that the user should see. The log has these and more. */
-    void (*notice)(void *context, const char *line);
-    void *context;
-} RunObserver;
+/* Passes each line to the observer, and releases the text. */
+void observer_notify(const RunObserver *observer, Bytes *lines);
 
 /* All zero: every stage, from the input's own state, with no files. */
 typedef struct {
@@ -52,6 +43,10 @@ typedef struct {
     bool skip_startup_check; /* for a caller that has run this system and method on this device already */
     RunObserver observer;
 } RunOptions;
+
+static inline int run_end_stage(const Input *input, const RunOptions *options) {
+    return options->end_stage ? options->end_stage : (int)input->stages.count;
+}
 
 /* An interruption is a success. Expectations are judged last, with every file written: STATUS_EXPECTATION
  * comes with a complete result. */

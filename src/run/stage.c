@@ -1,0 +1,78 @@
+#include "run/stage.h"
+
+#include "build/velocities.h"
+#include "physics/constraints.h"
+
+#include <time.h>
+
+static const double CALL_SECONDS = 0.2;
+enum { MOST_GROWTH = 16 }; /* of the stride from one call to the next: a few steps are a poor measure */
+
+/* SplitMix64's output function (Steele, Lea and Flood, 2014): neighbouring seeds give unrelated ones. */
+static uint64_t stage_seed(const Input *input, int index) {
+    uint64_t z = input->seed + 0x9e3779b97f4a7c15U * (uint64_t)(index + 1);
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31);
+}
+
+Dynamics stage_dynamics(const Input *input, int index) {
+    Dynamics dynamics = input->stages.at[index].dynamics;
+    dynamics.seed = stage_seed(input, index);
+    return dynamics;
+}
+
+StageOrigin stage_origin(const Input *input, int index) {
+    StageOrigin origin = {0};
+    for (const Stage *stage = input->stages.at; stage < input->stages.at + index; stage++) {
+        if (stage->minimize) continue;
+        origin.step += stage->dynamics.steps;
+        origin.time += (double)stage->dynamics.steps * stage->dynamics.dt;
+    }
+    return origin;
+}
+
+static bool velocities_are_as_drawn(const Input *input, const State *state) {
+    if (input->velocity_source != VELOCITIES_DRAWN) return false;
+    for (int i = 0; i < state->atom_count; i++)
+        if (vec_length(vec_sub(state->velocities[i], input->state.velocities[i])) > 0) return false;
+    return true;
+}
+
+bool stage_prepare(const Input *input, int index, State *state, Bytes *notices, Error *err) {
+    const System *system = &input->system;
+    const Stage *stage = &input->stages.at[index];
+    double drawn_at = velocities_are_as_drawn(input, state) ? input->velocity_temperature : 0;
+    if (stage->dynamics.thermostat && stage->dynamics.temperature_from > 0 && velocities_are_zero(state)) {
+        drawn_at = stage->dynamics.temperature_from;
+        if (!velocities_draw(system, state, drawn_at, stage_seed(input, index), err)) return false;
+        bytes_printf(notices, "stage %s: the atoms were at rest, so velocities were drawn at %g%s\n",
+                     stage->name, drawn_at, system->units.reduced ? "" : " K");
+    }
+    if (!constrain_positions(system, state, err)) return false;
+    velocities_stop_centre_of_mass(system, state);
+    if (drawn_at > 0) {
+        constrain_velocities(system, state, 0);
+        velocities_rescale(system, state, drawn_at);
+    }
+    constrain_velocities(system, state, stage->dynamics.dt);
+    return true;
+}
+
+bool pace_advance(Pace *pace, Md *md, int64_t limit, Samples *samples, Error *err) {
+    int64_t stride = MAX(pace->stride, 1), steps = MIN(stride, limit - md_step(md));
+    double start = clock_seconds();
+    if (!md_advance(md, steps, samples, err)) return false;
+    if (steps < stride / 4) return true;
+
+    double rate = (double)steps / fmax(clock_seconds() - start, 1e-9);
+    pace->stride = (int64_t)ceil(fmin(rate * CALL_SECONDS, (double)stride * MOST_GROWTH));
+    pace->steps_per_second = rate;
+    return true;
+}
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
