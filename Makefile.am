@@ -29,6 +29,14 @@ libfroglet_a_SOURCES += src/physics/mesh_plan.c src/physics/mesh_plan.h
 libfroglet_a_SOURCES += src/physics/modifiers.c src/physics/modifiers.h
 libfroglet_a_SOURCES += src/physics/split.c src/physics/split.h
 libfroglet_a_SOURCES += src/physics/split_fit.c
+libfroglet_a_SOURCES += src/reference/bonded.c
+libfroglet_a_SOURCES += src/reference/ewald_sum.c
+libfroglet_a_SOURCES += src/reference/mesh_sum.c
+libfroglet_a_SOURCES += src/reference/pairs.c src/reference/terms.h
+libfroglet_a_SOURCES += src/reference/reference.c src/reference/reference.h
+libfroglet_a_SOURCES += src/prepare/minimize.c src/prepare/minimize.h
+libfroglet_a_SOURCES += src/prepare/overlaps.c src/prepare/overlaps.h
+libfroglet_a_SOURCES += src/prepare/startup_check.c src/prepare/startup_check.h
 
 include src/device/device.am
 include tests/support/tests.am

@@ -10,21 +10,27 @@
 
 static const double WAVE_STEP = 0.25; /* of k times the cut-off */
 
-/* Charges in matter screen each other, so long waves have little amplitude: their structure factor is taken
- * as k^2 / (k^2 + kappa^2). This is kappa times the cut-off. */
-static const double SCREENING = 10;
+/* Charges in matter screen each other, and a liquid is hard to compress, so long waves have little amplitude:
+ * their structure factor is taken as k^2 / (k^2 + kappa^2). This is kappa times the cut-off. */
+static const double SCREENING = 20;
 
 enum { ALIASES = 4 }; /* on each side */
 
+static double structure_factor(double k, double cutoff) {
+    return 1 / (1 + gsl_pow_2(SCREENING / (k * cutoff)));
+}
+
 void split_weights(SplitWeights *weights, const Split *split) {
     weights->step = WAVE_STEP / split->cutoff;
-    double potential = 0, force = 0, kappa = SCREENING / split->cutoff, slope;
+    ErrorFactors sum = {0};
     for (int i = ERROR_WAVES - 1; i >= 0; i--) {
-        double k = (i + 1) * weights->step, power = pow(split_spectrum(split, k, &slope), 2);
-        if (split->kind != SPLIT_DISPERSION) power /= k * k * (k * k + kappa * kappa);
-        double ring = 2 * M_PI * k * weights->step * power;
-        weights->potential[i] = potential += ring;
-        weights->force[i] = force += ring * k * k;
+        double k = (i + 1) * weights->step, slope, transform = split_spectrum(split, k, &slope);
+        if (split->kind != SPLIT_DISPERSION) transform /= k * k;
+        double ring = 2 * M_PI * k * weights->step * transform * transform;
+        sum.gain += ring * k * k * structure_factor(k, split->cutoff);
+        sum.source += ring * k * k;
+        sum.target += ring * structure_factor(k, split->cutoff);
+        weights->planes[i] = sum;
     }
 }
 
@@ -40,10 +46,11 @@ double mesh_deconvolution(int size, int order, int index) {
     return gsl_pow_int(theta / (2 * sin(theta / 2)), 2 * order) / (squares * squares);
 }
 
-static void add_axis(Aliasing *aliasing, int wave, double k, double spacing, int order, Influence influence) {
-    double theta = k * spacing, sum = 0, squares = 0, steeper = 0;
+static void add_axis(ErrorFactors *plane, double k, double cutoff, double spacing, int order,
+                     Influence influence) {
+    double theta = k * spacing, sum = 0, squares = 0, source = 0, target = 0;
     if (theta > M_PI) {
-        aliasing->force[wave] += 1;
+        plane->gain += 1;
         return;
     }
     for (int alias = -ALIASES; alias <= ALIASES; alias++) {
@@ -51,25 +58,29 @@ static void add_axis(Aliasing *aliasing, int wave, double k, double spacing, int
         double ratio = alias_ratio(theta, alias, order), k_alias = k + 2 * M_PI * alias / spacing;
         sum += ratio;
         squares += ratio * ratio;
-        steeper += ratio * ratio * (k_alias * k_alias - k * k);
+        source += ratio * ratio * structure_factor(k_alias, cutoff);
+        target += ratio * ratio * (k_alias * k_alias - k * k);
     }
-    double gain = gsl_pow_int(1 + (influence == INFLUENCE_LEAST_SQUARES ? squares : sum), -2);
-    aliasing->force[wave] += (gain - 1) * (gain - 1) + gain * gain * squares * (2 + squares);
-    aliasing->potential[wave] += gain * gain * (1 + squares) * steeper;
+    double gain = 1 / gsl_pow_2(1 + (influence == INFLUENCE_LEAST_SQUARES ? squares : sum));
+    plane->gain += gsl_pow_2(gain - 1) + gain * gain * squares;
+    plane->source += gain * gain * (1 + squares) * source;
+    plane->target += gain * gain * (1 + squares) * target;
 }
 
 void mesh_aliasing(Aliasing *aliasing, double cutoff, const double spacing[3], int order,
                    Influence influence) {
     *aliasing = (Aliasing){0};
-    for (int wave = 0; wave < ERROR_WAVES; wave++)
+    for (int i = 0; i < ERROR_WAVES; i++)
         for (int axis = 0; axis < 3; axis++)
-            add_axis(aliasing, wave, (wave + 0.5) * WAVE_STEP / cutoff, spacing[axis], order, influence);
+            add_axis(&aliasing->planes[i], (i + 0.5) * WAVE_STEP / cutoff, cutoff, spacing[axis], order,
+                     influence);
 }
 
 double mesh_error(const SplitWeights *weights, const Aliasing *aliasing) {
     double sum = 0;
-    for (int wave = 0; wave < ERROR_WAVES; wave++)
-        sum += weights->potential[wave] * aliasing->potential[wave] +
-               weights->force[wave] * aliasing->force[wave];
-    return 2 * weights->step * sum / pow(2 * M_PI, 3);
+    for (int i = 0; i < ERROR_WAVES; i++) {
+        ErrorFactors weight = weights->planes[i], share = aliasing->planes[i];
+        sum += weight.gain * share.gain + weight.source * share.source + weight.target * share.target;
+    }
+    return 2 * weights->step * sum / gsl_pow_3(2 * M_PI);
 }

@@ -8,15 +8,22 @@
 
 enum { ERROR_WAVES = 192 };
 
-/* A split's squared spectrum, summed over the planes on which one component of k is (i + 1/2) `step`. */
+/* For each plane on which one component of k is fixed, a factor of each of the three kinds of error. */
+typedef struct {
+    double gain;   /* a wave acts with the wrong strength */
+    double source; /* the mesh takes a short wave in the charges for this long one */
+    double target; /* this wave acts on the atoms as a shorter one too */
+} ErrorFactors;
+
+/* A split's squared spectrum, summed over each plane. The planes lie `step` apart. */
 typedef struct {
     double step;
-    double potential[ERROR_WAVES], force[ERROR_WAVES];
+    ErrorFactors planes[ERROR_WAVES];
 } SplitWeights;
 
-/* The share of each plane's weights that one axis of a mesh gets wrong. */
+/* The share of those weights that a mesh gets wrong. */
 typedef struct {
-    double potential[ERROR_WAVES], force[ERROR_WAVES];
+    ErrorFactors planes[ERROR_WAVES];
 } Aliasing;
 
 typedef enum { INFLUENCE_LEAST_SQUARES, INFLUENCE_INTERPOLATING } Influence;

@@ -7,10 +7,13 @@
 
 static const double CUSTOMARY_SPACING = 0.12; /* nm; in reduced units, this share of the cut-off */
 static const double CUSTOMARY_TOLERANCE = 1e-5, CUSTOMARY_LJ_TOLERANCE = 1e-3;
-static const double FIT_SHARE = 0.1; /* of the squared error, left to the pair polynomials */
-static const double LEAST_BANDWIDTH = 6, BANDWIDTH_STEP = 0.5;
+static const double LEAST_BANDWIDTH = 6, BANDWIDTH_STEP = 0.25;
 
-enum { CUSTOMARY_ORDER = 4, USUAL_ORDER = 5, BANDWIDTHS = 25 };
+/* Shares of the customary mesh's squared error. They add up to less than 1 because the estimate flatters
+ * order 5 against order 4, and most so with the Gaussian split: see the measurements in doc/validation.md. */
+static const double MESH_SHARE = 0.55, FIT_SHARE = 0.12, GAUSSIAN_MARGIN = 0.6;
+
+enum { CUSTOMARY_ORDER = 4, USUAL_ORDER = 5, BANDWIDTHS = 49 };
 
 /* One of the two long-ranged interactions, with the splits that it may take. */
 typedef struct {
@@ -111,7 +114,7 @@ static double customary_error(Planner *planner, const System *system, const Meth
         size[axis] = customary_size(points_along(planner->edges[axis], spacing));
     double error = planner_error(planner, size, CUSTOMARY_ORDER, INFLUENCE_INTERPOLATING);
     planner->coulomb.count = planner->dispersion.count = 0;
-    return error;
+    return gaussian && method->coulomb.method == COULOMB_PME ? GAUSSIAN_MARGIN * error : error;
 }
 
 static bool has_small_factors(int n) {
@@ -217,7 +220,7 @@ bool mesh_plan_choose(MeshPlan *plan, const System *system, const Box *box, cons
     double allowed = customary_error(planner, system, method);
     offer_splits(planner, method);
 
-    bool ok = choose_mesh(plan, planner, method, (1 - FIT_SHARE) * allowed, err);
+    bool ok = choose_mesh(plan, planner, method, MESH_SHARE * allowed, err);
     if (ok) {
         double error = planner_error(planner, plan->size, plan->order, INFLUENCE_LEAST_SQUARES);
         double for_fit = FIT_SHARE * (method->mesh.spacing ? fmin(error, allowed) : allowed);

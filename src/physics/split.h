@@ -44,4 +44,6 @@ typedef struct {
  * `allowed`, or else is as small as single precision can use. Returns that integral. */
 double split_fit(SmoothFit *fit, const Split *split, double allowed);
 
+double fit_force(const SmoothFit *fit, double r);
+
 #endif

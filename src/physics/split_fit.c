@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <gsl/gsl_integration.h>
+#include <gsl/gsl_poly.h>
 #include <gsl/gsl_sf_legendre.h>
 #include <math.h>
 
@@ -92,4 +93,8 @@ double split_fit(SmoothFit *fit, const Split *split, double allowed) {
     }
     integrate_energy(fit, split);
     return residual_error(nodes, split->cutoff);
+}
+
+double fit_force(const SmoothFit *fit, double r) {
+    return gsl_poly_eval(fit->force, fit->degree + 1, r * r - fit->centre);
 }
