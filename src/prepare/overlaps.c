@@ -20,10 +20,10 @@ typedef struct {
     bool found;
 } Sweep;
 
-/* Where dispersion is absent or feeble, the size is that at which the repulsion is 1e-2 units of energy. */
+/* Where dispersion is absent or feeble, the size is that at which the repulsion is one unit of energy. */
 static double pair_sigma(LjPair pair) {
     if (pair.c12 <= 0) return 0;
-    return pow(pair.c12 / fmax(pair.c6, sqrt(1e-2 * pair.c12)), 1.0 / 6);
+    return pow(pair.c12 / fmax(pair.c6, sqrt(pair.c12)), 1.0 / 6);
 }
 
 static double core_distance(const Sweep *sweep, int i, int j) {
