@@ -73,3 +73,4 @@ libfroglet_a_SOURCES += src/run/results.c src/run/run.c src/run/run.h src/run/ru
 libfroglet_a_SOURCES += src/run/stage.c src/run/stage.h src/run/summary.c src/run/summary.h
 libfroglet_a_SOURCES += src/run/worker.c src/run/worker.h
 libfroglet_a_SOURCES += src/api/froglet.c src/froglet.h
+check_PROGRAMS += tests/unit/checkpoint
