@@ -41,15 +41,20 @@ static int64_t next_pause(const Loop *loop) {
     return MIN(MIN(frame, next_checkpoint(loop)), loop->stage->dynamics.steps);
 }
 
-static bool checkpoint_is_due(const Loop *loop, int64_t step) {
+/* The step before an instability leads only back to it, so an earlier checkpoint is the better one to keep.
+ */
+static bool checkpoint_is_due(const Loop *loop, int64_t step, Status status) {
+    if (status == STATUS_UNSTABLE) return !loop->run->has_checkpoint;
+    if (status != STATUS_OK || loop->run->result->interrupted) return true;
     if (loop->checkpoint_every == 0) return false;
     if (step == loop->stage->dynamics.steps || step == next_checkpoint(loop)) return true;
     return loop->checkpoint_every == AUTOMATIC &&
            clock_seconds() - loop->run->last_checkpoint > AUTOMATIC_CHECKPOINT_SECONDS;
 }
 
-/* Decides what is due at the engine's present step, and reads back what that needs. */
-static bool fill_batch(Loop *loop, Batch *batch, bool failed, Error *err) {
+/* Decides what is due at the engine's present step, and reads back what that needs. `err` holds any failure
+ * of the steps before it. */
+static bool fill_batch(Loop *loop, Batch *batch, Error *err) {
     Runner *run = loop->run;
     int64_t step = md_step(run->md);
     batch->stage_count = run->result->stages.count;
@@ -57,16 +62,17 @@ static bool fill_batch(Loop *loop, Batch *batch, bool failed, Error *err) {
     batch->seconds = clock_seconds() - loop->started;
     batch->to_analysis = step == next_analysis(loop);
     batch->to_trajectory = step == next_frame(loop);
-    batch->to_checkpoint =
-        run->folder && (failed || run->result->interrupted || checkpoint_is_due(loop, step));
-    batch->last_frame = failed && loop->trajectory_every > 0;
+    batch->to_checkpoint = run->folder && checkpoint_is_due(loop, step, err->status);
+    batch->last_frame = err->count && loop->trajectory_every > 0;
     loop->last_step = step;
 
     if (batch->to_checkpoint) {
+        run->has_checkpoint = true;
         run->last_checkpoint = clock_seconds();
         if (!md_save(run->md, &batch->engine, err)) return false;
     }
-    if (!batch->to_analysis && !batch->to_trajectory && !batch->to_checkpoint) return true;
+    if (!batch->to_analysis && !batch->to_trajectory && !batch->to_checkpoint && !batch->last_frame)
+        return true;
     return (batch->state.positions || state_create(&batch->state, run->input->system.atom_count, err)) &&
            md_read_state(run->md, &batch->state, err);
 }
@@ -94,7 +100,7 @@ static void take_steps(Loop *loop, Error *err) {
                                     .steps_per_second = loop->pace.steps_per_second,
                                     .dt = dynamics->dt};
         more = ok && run_goes_on(run, progress) && progress.step < dynamics->steps;
-        more = fill_batch(loop, batch, !ok, err) && recorder_submit(run->recorder) && more;
+        more = fill_batch(loop, batch, err) && recorder_submit(run->recorder) && more;
     }
 }
 

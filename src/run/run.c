@@ -37,6 +37,7 @@ static bool checkpoint_between_stages(Runner *run, size_t stage_count, Error *er
     Batch *batch = recorder_reserve(run->recorder);
     batch->stage_count = stage_count;
     batch->step = -1;
+    run->has_checkpoint = true;
     if (!state_copy(&batch->state, &run->result->state, err)) return false;
     recorder_submit(run->recorder);
     return recorder_finish(run->recorder, err);
@@ -152,6 +153,7 @@ bool run_stages(Device *device, const Input *input, const RunOptions *options, R
                  : !state_copy(&result->state, options->start ? options->start : &input->state, err))
         goto refused;
     state_free(&checkpoint.state);
+    run.has_checkpoint = resuming;
     run_log_opening(&run, resuming);
     if (stages_left(&run) && !start_engine(&run, err)) goto refused;
     if (run.folder && !open_outputs(&run, resuming ? &checkpoint : NULL, err)) goto refused;

@@ -16,6 +16,9 @@ a_long_step_is_unstable() {
     cp -a case.out first
     exits 3 froglet run case.yaml --resume
     same_results first case.out
+    froglet run case.yaml --resume --set run.wild.dt=10fs --set run.wild.steps=50
+    froglet run case.yaml -o whole --set run.wild.dt=10fs --set run.wild.steps=50
+    same_results whole case.out
 }
 
 # two_atoms X: the second is at this x, and the first at 1.
