@@ -18,16 +18,15 @@ bool analysis_create(Analysis *analysis, const System *system, const Box *box, c
            (!msd || msd_create(&analysis->msd, system, dynamics, err));
 }
 
-int64_t analysis_next_frame(const Analysis *analysis) {
-    int64_t rdf = analysis->rdf ? rdf_next_frame(analysis->rdf) : INT64_MAX;
-    int64_t msd = analysis->msd ? msd_next_frame(analysis->msd) : INT64_MAX;
+int64_t analysis_frame_after(const Analysis *analysis, int64_t step) {
+    int64_t rdf = analysis->rdf ? rdf_frame_after(analysis->rdf, step) : INT64_MAX;
+    int64_t msd = analysis->msd ? msd_frame_after(analysis->msd, step) : INT64_MAX;
     return MIN(rdf, msd);
 }
 
 bool analysis_add_frame(Analysis *analysis, int64_t step, const State *state, Error *err) {
-    if (analysis->msd && step == msd_next_frame(analysis->msd)) msd_add_frame(analysis->msd, state);
-    return !analysis->rdf || step != rdf_next_frame(analysis->rdf) ||
-           rdf_add_frame(analysis->rdf, state, err);
+    if (analysis->msd) msd_add_frame(analysis->msd, step, state);
+    return !analysis->rdf || rdf_add_frame(analysis->rdf, step, state, err);
 }
 
 bool analysis_diffusion(const Analysis *analysis, Estimate *diffusion) {

@@ -1,9 +1,9 @@
 /* All that is measured during one stage of dynamics. The run loop is:
  *
  *     analysis_create()
- *     at step 0 and after each md_advance(), none of which may pass analysis_next_frame():
+ *     at step 0 and after each md_advance(), none of which may pass analysis_frame_after():
  *         analysis_add_samples()
- *         if (step == analysis_next_frame()) analysis_add_frame()
+ *         analysis_add_frame(), at such a step
  *     analysis_finish()
  *
  * How the stage is cut into calls, and where it is saved and restored, changes no bit of the results. */
@@ -31,11 +31,11 @@ static inline void analysis_add_samples(Analysis *analysis, const Samples *sampl
     statistics_add(&analysis->statistics, samples);
 }
 
-/* The step of the first frame that is wanted and not yet added; INT64_MAX if there is none. It may lie past
- * the end of the stage. */
-int64_t analysis_next_frame(const Analysis *analysis);
+/* The first step after `step` (which may be -1) whose frame is wanted; INT64_MAX if there is none. It may lie
+ * past the end of the stage. Safe to call while another thread adds frames. */
+int64_t analysis_frame_after(const Analysis *analysis, int64_t step);
 
-/* Reads only the positions and the box. */
+/* Reads only the positions and the box. A frame that is not wanted, or was added before, is ignored. */
 bool analysis_add_frame(Analysis *analysis, int64_t step, const State *state, Error *err);
 
 /* D from the slope of the mean-square displacement. False without `msd`, or with too few frames for a slope.

@@ -80,8 +80,8 @@ bool msd_create(Msd **msd, const System *system, const Dynamics *dynamics, Error
     return msd_allocate(msd, system, &progress, err);
 }
 
-int64_t msd_next_frame(const Msd *msd) {
-    return msd->progress.finished ? INT64_MAX : msd->progress.frames * msd->progress.interval;
+int64_t msd_frame_after(const Msd *msd, int64_t step) {
+    return step < 0 ? 0 : (step / msd->progress.interval + 1) * msd->progress.interval;
 }
 
 static Vec3 centre_of_mass(const System *system, const State *state) {
@@ -113,7 +113,8 @@ static void compare_with_origin(Msd *msd, const Vec3 *origin, int64_t lag) {
     msd->progress.origins[lag]++;
 }
 
-void msd_add_frame(Msd *msd, const State *state) {
+void msd_add_frame(Msd *msd, int64_t step, const State *state) {
+    if (msd->progress.finished || step != msd->progress.frames * msd->progress.interval) return;
     extend_paths(msd, state);
     int64_t frame = msd->progress.frames++, spacing = DIVIDE_UP(msd->progress.lags, ORIGINS);
     for (int64_t lag = MIN(frame, msd->progress.lags); lag >= 0; lag--) {

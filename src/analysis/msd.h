@@ -12,9 +12,8 @@ typedef struct Msd Msd;
 /* Lags go up to half of the stage. msd_free() follows a failure too. */
 bool msd_create(Msd **msd, const System *system, const Dynamics *dynamics, Error *err);
 
-/* INT64_MAX after msd_finish(). */
-int64_t msd_next_frame(const Msd *msd);
-void msd_add_frame(Msd *msd, const State *state);
+int64_t msd_frame_after(const Msd *msd, int64_t step);
+void msd_add_frame(Msd *msd, int64_t step, const State *state);
 
 /* Forgets the positions, and keeps the results. */
 void msd_finish(Msd *msd);

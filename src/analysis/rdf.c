@@ -84,8 +84,8 @@ bool rdf_create(Rdf **rdf, const System *system, const Box *box, int64_t steps, 
     return rdf_allocate(rdf, system, progress, err);
 }
 
-int64_t rdf_next_frame(const Rdf *rdf) {
-    return (rdf->progress.frames + 1) * rdf->progress.interval;
+int64_t rdf_frame_after(const Rdf *rdf, int64_t step) {
+    return (MAX(step, 0) / rdf->progress.interval + 1) * rdf->progress.interval;
 }
 
 typedef struct {
@@ -126,8 +126,9 @@ static int count_neighbours(Rdf *rdf, const Neighbours *neighbours, int kind, do
     return count;
 }
 
-bool rdf_add_frame(Rdf *rdf, const State *state, Error *err) {
+bool rdf_add_frame(Rdf *rdf, int64_t step, const State *state, Error *err) {
     Progress *progress = &rdf->progress;
+    if (step != (progress->frames + 1) * progress->interval) return true;
     int bins = (int)fmin((double)progress->bins, box_width(&state->box) / 2 / progress->bin_width);
     Neighbours *neighbours = NULL;
     double *rows = NULL;

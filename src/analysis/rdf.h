@@ -15,8 +15,8 @@ typedef struct Rdf Rdf;
 
 /* `steps`, the length of the stage, sets how often frames are taken. rdf_free() follows a failure too. */
 bool rdf_create(Rdf **rdf, const System *system, const Box *box, int64_t steps, Error *err);
-int64_t rdf_next_frame(const Rdf *rdf);
-bool rdf_add_frame(Rdf *rdf, const State *state, Error *err);
+int64_t rdf_frame_after(const Rdf *rdf, int64_t step);
+bool rdf_add_frame(Rdf *rdf, int64_t step, const State *state, Error *err);
 
 /* The bins that any frame has reached, and the distance at the middle of one. */
 int rdf_bin_count(const Rdf *rdf);

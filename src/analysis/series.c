@@ -110,6 +110,21 @@ double series_scatter(const Series *series) {
     return total.count < 3 ? 0 : sqrt(fmax(0, total.yy - moments_slope(&total) * total.ty) / total.count);
 }
 
+double series_scatter_error(const Series *series) {
+    Moments total = series_total(series), parts[ERROR_PARTS];
+    double slope = moments_slope(&total), squares[ERROR_PARTS], counts[ERROR_PARTS];
+    int count = series_parts(series, ERROR_PARTS, parts);
+    for (int k = 0; k < count; k++) {
+        const Moments *part = &parts[k];
+        double offset = part->y - total.y - slope * (part->t - total.t);
+        squares[k] =
+            offset * offset + (part->yy - 2 * slope * part->ty + slope * slope * part->tt) / part->count;
+        counts[k] = part->count;
+    }
+    Estimate square = weighted_mean(squares, counts, count);
+    return square.value > 0 ? square.error / (2 * sqrt(square.value)) : 0;
+}
+
 void series_save(const Series *series, Bytes *record) {
     bytes_append(record, &series->block_count, sizeof series->block_count);
     bytes_append(record, series->blocks, series->block_count * sizeof *series->blocks);

@@ -43,6 +43,7 @@ Estimate series_slope(const Series *series);
 
 /* The RMS about that line. */
 double series_scatter(const Series *series);
+double series_scatter_error(const Series *series);
 
 /* The mean of `count` independent values, each of which stands for `weights[k]` samples. */
 Estimate weighted_mean(const double *values, const double *weights, int count);

@@ -103,7 +103,8 @@ static Analysis wander(Gas *gas, double diffusion, bool rdf, bool restarts) {
     Analysis analysis;
     assert_ok(analysis_create(&analysis, &gas->system, &gas->state.box, &dynamics, rdf, true, &err), &err);
     double size = 1;
-    for (int64_t step = 0, next; (next = analysis_next_frame(&analysis)) <= dynamics.steps; step = next) {
+    for (int64_t step = -1, next; (next = analysis_frame_after(&analysis, step)) <= dynamics.steps;
+         step = next) {
         double spread = sqrt(2 * diffusion * (double)(next - step) * dynamics.dt),
                wanted = test_random(0.95, 1.05);
         for (int i = 0; i < gas->state.atom_count; i++)
@@ -148,7 +149,8 @@ START_TEST(g_counts_a_crystals_neighbours) {
         gas.state.positions[i] = vec_scale(a, vec(x + (y + z) % 2, y, z));
     }
     Rdf *rdf;
-    assert_ok(rdf_create(&rdf, &gas.system, &gas.state.box, 1, &err) && rdf_add_frame(rdf, &gas.state, &err),
+    assert_ok(rdf_create(&rdf, &gas.system, &gas.state.box, 1, &err) &&
+                  rdf_add_frame(rdf, 1, &gas.state, &err),
               &err);
     double like = 0, unlike = 0;
     for (int bin = 0; rdf_distance(rdf, bin) < 1.5 * a; bin++) {
