@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-int64_t analysis_frame_after(const Analysis *analysis, int64_t step);
-
 static const double AUTOMATIC_CHECKPOINT_SECONDS = 120;
 
 typedef struct {
