@@ -64,6 +64,17 @@ libfroglet_a_SOURCES += src/report/page.c src/report/page.h
 libfroglet_a_SOURCES += src/report/picture.c src/report/picture.h
 libfroglet_a_SOURCES += src/report/plot.c src/report/plot.h
 libfroglet_a_SOURCES += src/report/report.c src/report/report.h
+libfroglet_a_SOURCES += src/report/table.c src/report/table.h
+libfroglet_a_SOURCES += src/lab/audit.c src/lab/audit.h
+libfroglet_a_SOURCES += src/lab/causes.c src/lab/causes.h
+libfroglet_a_SOURCES += src/lab/drift.c src/lab/drift.h
+libfroglet_a_SOURCES += src/lab/explain.c src/lab/explain.h
+libfroglet_a_SOURCES += src/lab/lab.c src/lab/lab.h
+libfroglet_a_SOURCES += src/lab/slice.c src/lab/slice.h
+libfroglet_a_SOURCES += src/lab/sweep.c src/lab/sweep.h
+libfroglet_a_SOURCES += src/lab/sweep_results.c src/lab/sweep_results.h
+libfroglet_a_SOURCES += src/lab/tune.c src/lab/tune.h
+libfroglet_a_SOURCES += src/lab/sweep_point.c
 check_PROGRAMS += tests/lab/analysis
 
 libfroglet_a_SOURCES += src/formats/checkpoint.c src/formats/checkpoint.h

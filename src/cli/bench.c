@@ -112,6 +112,7 @@ static bool print_results(const Options *options, const Bench *bench, Error *err
 }
 
 bool command_bench(const Options *options, Error *err) {
+    if (options->tune) return command_tune(options, err);
     Bench bench = {0};
     double start = clock_seconds();
     bool ok = cli_load(options, &bench.input, err) &&
