@@ -13,8 +13,14 @@ AC_SUBST([ARFLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_OPENMP
-PKG_CHECK_MODULES([DEPS], [OpenCL gsl yaml-0.1 jansson zlib])
-PKG_CHECK_MODULES([CHECK], [check])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AM_MISSING_PROG([HELP2MAN], [help2man])
 
-AC_CONFIG_FILES([Makefile])
+AC_SUBST([REQUIRES], ['OpenCL gsl yaml-0.1 jansson zlib'])
+PKG_CHECK_MODULES([DEPS], [$REQUIRES])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([the tests need the Check library])])
+AC_CHECK_HEADER([vkFFT.h], [], [AC_MSG_ERROR([VkFFT is missing; its Debian package is libvkfft-dev])],
+    [#define VKFFT_BACKEND 3])
+
+AC_CONFIG_FILES([Makefile froglet.pc:src/api/froglet.pc.in])
 AC_OUTPUT
