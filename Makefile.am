@@ -53,6 +53,21 @@ EXTRA_DIST += tests/formats/read_frames.py
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
 libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
+libfroglet_a_SOURCES += src/build/assemble.c src/build/assemble.h
+libfroglet_a_SOURCES += src/build/molecule.c src/build/molecule.h
+libfroglet_a_SOURCES += src/formats/gro.c src/formats/gro.h
+libfroglet_a_SOURCES += src/formats/text.c src/formats/text.h
+libfroglet_a_SOURCES += src/formats/top.c src/formats/top.h
+libfroglet_a_SOURCES += src/formats/top_lines.c src/formats/top_lines.h
+libfroglet_a_SOURCES += src/formats/top_reader.h src/formats/top_molecule.c src/formats/top_types.c
+libfroglet_a_SOURCES += src/input/fingerprint.c src/input/overrides.c src/input/yaml.c
+libfroglet_a_SOURCES += src/input/input.c src/input/input.h
+libfroglet_a_SOURCES += src/input/keys.c src/input/keys.h
+libfroglet_a_SOURCES += src/input/resolve.h src/input/method.c src/input/stages.c src/input/system.c
+libfroglet_a_SOURCES += src/input/schema.c src/input/schema.h
+libfroglet_a_SOURCES += src/input/tree.c src/input/tree.h
+libfroglet_a_SOURCES += src/input/units.c src/input/units.h
+libfroglet_a_SOURCES += src/model/topology.c src/model/topology.h
 
 libfroglet_a_SOURCES += src/formats/csv.c src/formats/csv.h
 libfroglet_a_SOURCES += src/analysis/analysis.c src/analysis/analysis.h

@@ -6,10 +6,10 @@
 #include "model/state.h"
 #include "model/system.h"
 
-enum { GRO_FIRST_ATOM_LINE = 3 };
+enum { MAX_COORDINATE = 1000000 }; /* also of a box vector and a velocity */
 
 typedef struct {
-    int residue;
+    int line, residue;
     char residue_name[6], name[6];
 } GroLabel;
 

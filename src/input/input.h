@@ -46,6 +46,7 @@ typedef struct {
     State state;
     VelocitySource velocity_source;
     double velocity_temperature; /* at which they were drawn */
+    int velocity_stage;          /* whose thermostat gave that temperature, or -1 */
     uint64_t seed;               /* for a thermostat that finds the atoms at rest */
 
     Method method;
