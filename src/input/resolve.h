@@ -14,6 +14,7 @@ bool resolve_box(Box *box, Place place, Error *err);
 
 /* built.c and molecule_types.c: the same for a system that is built. */
 bool resolve_built_system(Tree *tree, Node *section, bool constrain_hydrogens, Input *input);
+bool resolve_vector(Tree *tree, Node *list, Vec3 *vector);
 bool resolve_topology(Tree *tree, Node *molecules, Topology *topology);
 
 /* method.c. Without a system, which failed to load, it checks what it can. */

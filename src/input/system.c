@@ -131,7 +131,7 @@ bool resolve_system(Tree *tree, Input *input) {
         ok = refuse_keys(tree, section,
                          (const char *[]){"coordinates", "topology", "include_path", "defines", NULL},
                          "a system is either read from files or built from `molecules`") &&
-             fail_node(tree, section, "building is not supported yet");
+             resolve_built_system(tree, section, constrain_hydrogens, input);
     } else if (node_find(section, "coordinates") && node_find(section, "topology")) {
         const char *reason = "is for a system built from `molecules`, not one read from files";
         ok = refuse_keys(tree, section, (const char *[]){"density", "box", "lattice", "droplet", NULL},
