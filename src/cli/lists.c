@@ -73,8 +73,7 @@ bool command_help(const Options *options, Error *err) {
     bool ok =
         input_help(options->operand_count ? options->operands[0] : NULL, &text, err) && bytes_ok(&text, err);
     if (ok) cli_print(options, "%s", text.at);
-    if (ok && !options->operand_count)
-        cli_print(options, "\n'froglet help KEY' explains a key, and 'froglet --help' lists the commands.\n");
+    if (ok && !options->operand_count) cli_print(options, "`froglet --help` lists the commands.\n");
     ok = ok && cli_print_json(options, json_pack("{so}", "help", json_text(text.at)), err);
     bytes_free(&text);
     return ok;

@@ -15,7 +15,7 @@
     X(RESUME, "resume", NULL, "go on from the checkpoint, or start if there is none")                        \
     X(FORCE, "force", NULL, "replace the results in the output folder")                                      \
     X(SET, "set", "KEY=VALUE", "override a key: lj.cutoff=1.2, run.measure.dt=5fs")                          \
-    X(DEVICE, "device", "DEVICE", "auto, gpu, cpu or an index from 'froglet devices'")                       \
+    X(DEVICE, "device", "DEVICE", "auto, gpu, cpu or an index from `froglet devices`")                       \
     X(THREADS, "threads", "N", "host threads, also those of a CPU device")                                   \
     X(FORCES, "forces", "FILE", "energy: write fx fy fz for each atom")                                      \
     X(REFERENCE, "reference", NULL, "energy: use the plain double-precision sums")                           \
@@ -136,7 +136,7 @@ static bool parse_options(int argc, char **argv, Options *options, unsigned *giv
         if (code == ':') return fail_with(err, STATUS_INPUT, "%s needs a value", argv[optind - 1]);
         if (code == '?') {
             char letter[] = {'-', (char)optopt, '\0'};
-            return fail_with(err, STATUS_INPUT, "unknown option '%s'; 'froglet --help' lists them",
+            return fail_with(err, STATUS_INPUT, "unknown option '%s'; `froglet --help` lists them",
                              optopt > 0 && optopt < FIRST_CODE ? letter : argv[optind - 1]);
         }
         Option option = code == 'o' ? OPTION_OUTPUT : code == 'h' ? OPTION_HELP : (Option)(code - FIRST_CODE);
@@ -152,15 +152,15 @@ static bool find_command(const char *name, const Command **found, Error *err) {
     for (*found = COMMANDS; *found < COMMANDS + COUNT_OF(COMMANDS); ++*found)
         if (strcmp((*found)->name, name) == 0) return true;
     if (access(name, R_OK) == 0 && strchr(name, '.'))
-        return fail_with(err, STATUS_INPUT, "unknown command '%s'; did you mean 'froglet run %s'?", name,
+        return fail_with(err, STATUS_INPUT, "unknown command '%s'; did you mean `froglet run %s`?", name,
                          name);
-    return fail_with(err, STATUS_INPUT, "unknown command '%s'; 'froglet --help' lists them", name);
+    return fail_with(err, STATUS_INPUT, "unknown command '%s'; `froglet --help` lists them", name);
 }
 
 static bool usage_fits(const Command *command, const Options *options, unsigned given, Error *err) {
     for (Option option = 0; option < OPTION_COUNT; option++)
         if (given & ~(command->options | ALWAYS) & 1U << option)
-            return fail_with(err, STATUS_INPUT, "'%s' does not take --%s; see 'froglet %s --help'",
+            return fail_with(err, STATUS_INPUT, "'%s' does not take --%s; see `froglet %s --help`",
                              command->name, OPTION_TABLE[option].name, command->name);
     if (options->operand_count < command->fewest || options->operand_count > command->most)
         return fail_with(err, STATUS_INPUT, "too %s arguments; usage: froglet %s %s",
@@ -188,7 +188,7 @@ static bool dispatch(int argc, char **argv, Options *options, Error *err) {
     }
     if (!command)
         return fail_with(err, STATUS_INPUT,
-                         "no command given; 'froglet --help' lists them. To begin:\n"
+                         "no command given; `froglet --help` lists them. To begin:\n"
                          "  froglet example argon > argon.yaml\n  froglet run argon.yaml");
     return usage_fits(command, options, given, err) && command->function(options, err);
 }
