@@ -122,7 +122,7 @@ static AgeTable tabulate(const Missed *steps, int count, double pressure_per_wor
 }
 
 static bool audit_steps(Walk *walk, Md *md, Audit *audit, Error *err) {
-    Missed search[MOST_AUDITED], prune[MOST_AUDITED];
+    Missed search[MOST_AUDITED] = {{0}}, prune[MOST_AUDITED] = {{0}};
     int planned = MIN(MAX(AUDITED_ATOMS / walk->field.system->atom_count, FEWEST_AUDITED), MOST_AUDITED);
     double longest_gap = fmax(4, 2.0 * LIFETIMES * md_facts(md).lifetime / planned);
     for (; audit->steps < planned; audit->steps++) {
