@@ -100,7 +100,7 @@ static bool refine_mesh(const Lab *lab, Method *method, Cause *cause, Error *err
 
 static Cause tighten_constraints(const Lab *lab, Method *method) {
     Cause cause = {"constraints", "loose constraints", "tighter constraints", .scatter_limit = FLAW_SCATTER};
-    if (lab->input->system.stars.count) advise(&cause, "constraint_tolerance", "lower it");
+    if (lab->input->system.stars.count) advise(&cause, "system.constraint_tolerance", "lower it");
     method->constraint_tolerance = fmin(method->constraint_tolerance / 10, DEFAULT_CONSTRAINT_TOLERANCE);
     return cause;
 }
