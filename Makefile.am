@@ -105,3 +105,6 @@ libfroglet_a_SOURCES += src/run/stage.c src/run/stage.h src/run/summary.c src/ru
 libfroglet_a_SOURCES += src/run/worker.c src/run/worker.h
 libfroglet_a_SOURCES += src/api/froglet.c src/froglet.h
 check_PROGRAMS += tests/unit/checkpoint
+
+tests_support_libsupport_a_SOURCES += tests/kernels/scene.c tests/kernels/scene.h
+check_PROGRAMS += tests/unit/physics tests/unit/reference

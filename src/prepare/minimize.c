@@ -65,16 +65,17 @@ static bool evaluate(const Minimizer *m, Point *point, Error *err) {
 
 /* The two-loop recursion: the force times the inverse Hessian that the remembered steps imply. */
 static void choose_direction(Minimizer *m) {
-    double shares[MEMORY];
+    double shares[MEMORY] = {0};
+    int remembered = m->remembered;
     memcpy(m->direction, m->here.forces, (size_t)m->count * sizeof(Vec3));
-    if (m->remembered == 0) return;
-    for (int k = 0; k < m->remembered; k++) {
+    if (remembered <= 0) return;
+    for (int k = 0; k < remembered; k++) {
         shares[k] = dot(m, m->memory[k].move, m->direction) / m->memory[k].curvature;
         combine(m, m->direction, m->direction, -shares[k], m->memory[k].force_loss);
     }
     double softness = m->memory[0].curvature / dot(m, m->memory[0].force_loss, m->memory[0].force_loss);
     for (int i = 0; i < m->count; i++) m->direction[i] = vec_scale(softness, m->direction[i]);
-    for (int k = m->remembered - 1; k >= 0; k--) {
+    for (int k = remembered - 1; k >= 0; k--) {
         double undone = dot(m, m->memory[k].force_loss, m->direction) / m->memory[k].curvature;
         combine(m, m->direction, m->direction, shares[k] - undone, m->memory[k].move);
     }
