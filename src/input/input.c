@@ -9,6 +9,17 @@
 #include <locale.h>
 #include <string.h>
 
+/* Text copied from a web page has spaces that do not break, which to YAML are letters. */
+static void make_spaces_plain(Bytes *text) {
+    char *to = text->at;
+    for (const char *from = text->at; *from; from++) {
+        bool unbreakable = from[0] == '\xC2' && from[1] == '\xA0';
+        from += unbreakable;
+        *to++ = unbreakable ? ' ' : *from;
+    }
+    text->count = (size_t)(to - text->at);
+}
+
 static void resolve_title(Tree *tree, Input *input) {
     const char *slash = strrchr(tree->path, '/');
     Bytes name = {0};
@@ -83,6 +94,7 @@ bool input_parse(Input *input, const char *path, const char *text, size_t size, 
     Bytes clean = {0};
     bytes_append(&clean, text, size);
     if (text_clean(&clean, path, err) && text_make_utf8(&clean, path, err)) {
+        make_spaces_plain(&clean);
         tree.root = tree_read(&tree, path, true, clean.at, clean.count);
         for (int k = 0; k < override_count && !tree.broken; k++) tree_override(&tree, overrides[k]);
         if (!tree.broken) resolve(&tree, input);

@@ -95,6 +95,7 @@ static bool check_path(Tree *tree, Node *node) {
 
 static bool check_scalar(Tree *tree, Node *node) {
     const Key *key = node->key;
+    if (node->kind == NODE_EMPTY && !strcmp(key->path, "title")) node->kind = NODE_SCALAR;
     if (node->kind == NODE_EMPTY) return fail_node(tree, node, "needs a value");
     if (node->kind != NODE_SCALAR)
         return fail_node(tree, node, "expected a single value, not a %s",

@@ -168,6 +168,7 @@ Node *tree_read(Tree *tree, const char *origin, bool is_file, const char *text, 
     return root;
 }
 
+/* Escapes what YAML would take for a line break, or refuse. */
 static void write_text(Bytes *out, const char *text) {
     size_t length = strlen(text);
     bool plain = length && text[length - 1] != ' ' && strcmp(text, "null") != 0 &&
@@ -181,12 +182,17 @@ static void write_text(Bytes *out, const char *text) {
     }
     bytes_append(out, "\"", 1);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        bool high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        bool high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0xA0;
+        unsigned code = (at[0] & 0xF0) == 0xE0 && at[1] && at[2] ? (at[0] & 15U) << 12 | (at[1] & 63U) << 6 | (at[2] & 63U) : 0;
         at += high_control;
-        if (high_control || *at < ' ' || *at == 0x7F)
+        if (high_control || *at < ' ' || *at == 0x7F) {
             bytes_printf(out, "\\x%02X", *at);
-        else
+        } else if (code == 0x2028 || code == 0x2029 || code == 0xFEFF || code >= 0xFFFE) {
+            bytes_printf(out, "\\u%04X", code);
+            at += 2;
+        } else {
             bytes_printf(out, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+        }
     }
     bytes_append(out, "\"", 1);
 }

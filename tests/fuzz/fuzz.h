@@ -11,6 +11,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* The library's calloc(). Large blocks fail, which keeps systems small and tries the paths that handle a lack
+ * of memory. */
+void *small_calloc(size_t count, size_t size);
+void *small_calloc(size_t count, size_t size) {
+    return (double)count * (double)size > 2e5 ? NULL : calloc(count, size);
+}
+
 static inline void require(bool condition, const char *law, const Error *err) {
     if (condition) return;
     fprintf(stderr, "broken: %s\n%s\n", law, err->message);

@@ -19,7 +19,8 @@ static void write_and_read(const Gro *gro, Error *err) {
     require(gro_parse(&again, "again.gro", &text, err), "what was written reads", err);
     for (int i = 0; i < state.atom_count; i++)
         require(vec_length(vec_sub(again.state.positions[i], state.positions[i])) < 1e-5 &&
-                    vec_length(vec_sub(again.state.velocities[i], state.velocities[i])) < 1e-6, "numbers survive", err);
+                    vec_length(vec_sub(again.state.velocities[i], state.velocities[i])) < 1e-6,
+                "numbers survive", err);
     system_free(&system);
     gro_free(&again);
     bytes_free(&text);

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     Input input, again = {0};
     Error err = {0};
-    bool ok = input_parse(&input, "fuzz.yaml", text, size, (const char *[]){override}, strchr(override, '=') != NULL, &err);
+    bool ok = input_parse(&input, "fuzz.yaml", text, size, (const char *[]){override},
+                          strchr(override, '=') != NULL, &err);
     require(ok == !err.message[0], "a failure has a message", &err);
     if (ok) {
         for (int i = 0; i < input.state.atom_count; i++)
@@ -20,8 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                     "positions and velocities are finite", &err);
         require(input_parse(&again, "again.yaml", input.resolved.at, input.resolved.count, NULL, 0, &err),
                 "the resolved input loads", &err);
-        require(input_fingerprint(&input) == input_fingerprint(&again) && input.stages.count == again.stages.count &&
-                    !strcmp(input.title, again.title), "the resolved input means the same", &err);
+        require(input_fingerprint(&input) == input_fingerprint(&again) &&
+                    input.stages.count == again.stages.count && !strcmp(input.title, again.title),
+                "the resolved input means the same", &err);
         input_first_affected_stage(&input, override);
     }
     input_free(&input);
