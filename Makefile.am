@@ -108,3 +108,4 @@ check_PROGRAMS += tests/unit/checkpoint
 
 tests_support_libsupport_a_SOURCES += tests/kernels/scene.c tests/kernels/scene.h
 check_PROGRAMS += tests/unit/physics tests/unit/reference
+include tests/input/input.am

@@ -104,11 +104,12 @@ static bool write_stars(System *system, const MoleculeType *molecule, const Cons
                            b + 1, molecule->name);
         if (roles[end].constraints > 1 || roles[centre].constraints > MAX_STAR_CONSTRAINTS ||
             roles[a].in_water || roles[b].in_water)
-            return fail_at(err, molecule->place,
-                           "the constraint between atoms %d and %d of %s is coupled to others, which is not "
-                           "supported: only [ settles ], and up to %d constraints from one atom to end atoms; "
-"if it is a bond to hydrogen, set system.constraints to none",
-                           a + 1, b + 1, molecule->name, MAX_STAR_CONSTRAINTS);
+            return fail_at(
+                err, molecule->place,
+                "the constraint between atoms %d and %d of %s is coupled to others, which is not "
+                "supported: only [ settles ], and up to %d constraints from one atom to end atoms; "
+                "if it is a bond to hydrogen, set system.constraints to none",
+                a + 1, b + 1, molecule->name, MAX_STAR_CONSTRAINTS);
         if (!roles[centre].star) {
             if (!ARRAY_PUSH(system->stars, (Star){.centre = centre}, err)) return false;
             roles[centre].star = (int)system->stars.count;

@@ -5,7 +5,9 @@
 
 #include "model/neighbours.h"
 
-enum { MOST_ROUNDS = 2000, ROUNDS_BETWEEN_CHECKS = 50 };
+#include <gsl/gsl_randist.h>
+
+enum { MOST_ROUNDS = 2000, ROUNDS_BETWEEN_CHECKS = 50, ROUNDS_BETWEEN_SEARCHES = 10, MOST_SHAKES = 10 };
 static const double CONTACT = 0.95, ENOUGH = 0.9, MOST_STRAIN = 0.02; /* LJ is 2 and 6.6 epsilon there */
 static const double STEP = 0.12, MOMENTUM = 0.85, SKIN = 0.4;
 
@@ -21,6 +23,7 @@ typedef struct {
     const System *system;
     State *state;
     Error *err;
+    gsl_rng *random;
     double *sigmas, smallest, largest;
     Links springs, contacts;
     Vec3 *moves, *listed_at;
@@ -95,9 +98,13 @@ static void find_contacts(Relaxation *self) {
     for (int i = 0; i < self->state->atom_count; i++) self->listed_at[i] = self->state->positions[i];
 }
 
+static Vec3 span(const Relaxation *self, const Link *link) {
+    return vec_sub(vec_sub(self->state->positions[link->i], self->state->positions[link->j]), link->shift);
+}
+
 /* Returns the link's present length. */
 static double push(Relaxation *self, const Link *link, double rest, bool pulls) {
-    Vec3 r = vec_sub(vec_sub(self->state->positions[link->i], self->state->positions[link->j]), link->shift);
+    Vec3 r = span(self, link);
     double length = vec_length(r), gap = rest - length;
     if (gap < 0 && !pulls) return length;
     Vec3 move = length > 0 ? vec_scale(STEP * gap / length, r) : vec(STEP * gap, 0, 0);
@@ -134,23 +141,55 @@ static bool move_atoms(Relaxation *self) {
     return stale;
 }
 
-static void relax(Relaxation *self) {
-    find_springs(self);
-    find_contacts(self);
+static bool is_relaxed(const Relaxation *self) {
+    return self->closest >= ENOUGH && self->strain <= MOST_STRAIN;
+}
+
+/* A search costs as much as dozens of rounds, so contacts may be stale for a while, but not at the end. */
+static void descend(Relaxation *self) {
     double earlier_energy = INFINITY;
-    for (int round = 0; self->ok && round < MOST_ROUNDS; round++) {
+    bool stale = true;
+    for (int round = 0; self->ok && round <= MOST_ROUNDS; round++) {
+        if (stale && round % ROUNDS_BETWEEN_SEARCHES == 0) {
+            find_contacts(self);
+            stale = false;
+        }
         push_all(self);
-        if (self->closest >= ENOUGH && self->strain <= MOST_STRAIN) return;
+        if (!stale && is_relaxed(self)) return;
         if (round % ROUNDS_BETWEEN_CHECKS == 0) {
             if (self->energy > 0.98 * earlier_energy) return;
             earlier_energy = self->energy;
         }
-        if (move_atoms(self)) find_contacts(self);
+        stale |= move_atoms(self);
     }
 }
 
-bool overlaps_remove(const System *system, State *state, double *closest, Error *err) {
-    Relaxation self = {system, state, err, .closest = CONTACT};
+/* The descent can end with an atom caught between others, such as in the bend of a chain. If there are few
+ * such places, their atoms are thrown aside for another try. If there are many, the room is simply short. */
+static bool shake(Relaxation *self) {
+    size_t count = 0;
+    double tight = fmax(ENOUGH, self->closest + 0.01);
+    FOR_EACH (const Link, link, self->contacts)
+        if (vec_length(span(self, link)) < tight * link->length) self->contacts.at[count++] = *link;
+    self->contacts.count = count;
+    if (count == 0 || count > 10 + (size_t)self->state->atom_count / 50) return false;
+    FOR_EACH (const Link, link, self->contacts) {
+        Vec3 kick, *positions = self->state->positions;
+        gsl_ran_dir_3d(self->random, &kick.x, &kick.y, &kick.z);
+        positions[link->i] = vec_add_scaled(positions[link->i], link->length / 2, kick);
+        positions[link->j] = vec_add_scaled(positions[link->j], -link->length / 2, kick);
+    }
+    return true;
+}
+
+static void relax(Relaxation *self) {
+    find_springs(self);
+    descend(self);
+    for (int k = 0; k < MOST_SHAKES && self->ok && !is_relaxed(self) && shake(self); k++) descend(self);
+}
+
+bool overlaps_remove(const System *system, State *state, gsl_rng *random, double *closest, Error *err) {
+    Relaxation self = {system, state, err, random, .closest = CONTACT};
     self.ok = ALLOCATE(self.sigmas, system->type_count * system->type_count, err) &&
               ALLOCATE(self.moves, state->atom_count, err) &&
               ALLOCATE(self.listed_at, state->atom_count, err);

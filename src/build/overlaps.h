@@ -2,6 +2,7 @@
 #ifndef FROGLET_BUILD_OVERLAPS_H
 #define FROGLET_BUILD_OVERLAPS_H
 
+#include "build/random.h"
 #include "model/state.h"
 #include "model/system.h"
 
@@ -10,6 +11,6 @@ double overlaps_atom_volume(const System *system);
 
 /* Moves nothing if nothing overlaps. `closest` gets the least distance between atoms, in units of their
  * sigma and at most 0.95. It is 0.9 or more unless there is no room. */
-bool overlaps_remove(const System *system, State *state, double *closest, Error *err);
+bool overlaps_remove(const System *system, State *state, gsl_rng *random, double *closest, Error *err);
 
 #endif

@@ -149,7 +149,7 @@ bool placement_fill(const Topology *topology, const Layout *layout, gsl_rng *ran
     }
     *is_crystal = layout->lattice != LATTICE_RANDOM && count == (size_t)sublattices &&
                   state->atom_count == molecules[0] + molecules[1] &&
-                  (size_t)state->atom_count == count * sites.count;
+                  state->atom_count > 0.95 * (double)(count * sites.count);
     for (size_t k = 0; all && k < count; k++) free(all[k].joints);
     free(all);
     free(sites.at);

@@ -11,7 +11,7 @@ Lattice placement_choose_lattice(const Topology *topology);
 
 /* Deals the molecules out over the sites at random, each turned at random. On rock salt, charge decides the
  * sublattice, and neutral kinds take turns. Atoms may overlap, unless the result `is_crystal`: one kind of
- * atom on every site of each sublattice. */
+ * atom on nearly every site of each sublattice. */
 bool placement_fill(const Topology *topology, const Layout *layout, gsl_rng *random, State *state,
                     bool *is_crystal, Error *err);
 

@@ -120,7 +120,7 @@ static bool is_named(const char *a, const char *b) {
     for (;; a++, b++) {
         a += strspn(a, "-_");
         b += strspn(b, "-_");
-        if (tolower((unsigned char)*a) != *b) return false;
+        if (tolower((unsigned char)*a) != (unsigned char)*b) return false;
         if (!*a) return true;
     }
 }

@@ -71,6 +71,18 @@ static bool resolve_layout(Tree *tree, Node *section, const Topology *topology, 
     return true;
 }
 
+static bool record_recipe(const Topology *topology, const Layout *layout, double seed, Input *input,
+                          Error *err) {
+    bool ok = ARRAY_PUSH(input->recipe, layout->lattice, err) && ARRAY_PUSH(input->recipe, seed, err) &&
+              ARRAY_PUSH(input->recipe, layout->droplet_volume, err) &&
+              ARRAY_PUSH(input->recipe, input->system.atom_count, err);
+    FOR_EACH (const MoleculeType, molecule, topology->molecules)
+        FOR_EACH (const Vec3, position, molecule->shape)
+            for (int axis = 0; axis < 3; axis++)
+                ok = ok && ARRAY_PUSH(input->recipe, position->at[axis], err);
+    return ok;
+}
+
 bool resolve_built_system(Tree *tree, Node *section, bool constrain_hydrogens, Input *input) {
     static const char *const NEEDED[] = {"atom_types", "pairs", "molecule_types", "lj"};
     for (size_t k = 0; k < COUNT_OF(NEEDED); k++)
@@ -81,16 +93,16 @@ bool resolve_built_system(Tree *tree, Node *section, bool constrain_hydrogens, I
     Layout layout = {0};
     gsl_rng random = {0};
     bool is_crystal = false;
-    double closest = 1;
+    double closest = 1, seed = setting_number(tree, section, "seed");
     bool ok = resolve_topology(tree, setting_given(section, "molecules"), &topology) &&
               system_assemble(&input->system, &topology, constrain_hydrogens, err);
     input->system.units = tree->reduced ? units_reduced() : units_physical();
     ok = ok && resolve_layout(tree, section, &topology, input, &layout) &&
          state_create(&input->state, input->system.atom_count, err) &&
-         random_create(&random, ~(uint64_t)setting_number(tree, section, "seed"), err);
+         random_create(&random, ~(uint64_t)seed, err) && record_recipe(&topology, &layout, seed, input, err);
     input->state.box = layout.box;
     ok = ok && placement_fill(&topology, &layout, &random, &input->state, &is_crystal, err) &&
-         (is_crystal || overlaps_remove(&input->system, &input->state, &closest, err));
+         (is_crystal || overlaps_remove(&input->system, &input->state, &random, &closest, err));
     if (ok && closest < 0.75)
         bytes_printf(
             &input->notices,

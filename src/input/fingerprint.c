@@ -65,7 +65,9 @@ uint32_t input_fingerprint(const Input *input) {
     add_system(&sum, &input->system);
     add_method(&sum, &input->method);
     ADD(&sum, state->box.a.x, state->box.b.x, state->box.b.y, state->box.c.x, state->box.c.y, state->box.c.z);
-    for (int i = 0; i < state->atom_count; i++) {
+    /* Built positions may differ between machines and releases, so their recipe stands in for them. */
+    add(&sum, input->recipe.at, input->recipe.count);
+    for (int i = 0; !input->recipe.count && i < state->atom_count; i++) {
         add(&sum, state->positions[i].at, 3);
         if (input->velocity_source == VELOCITIES_FROM_FILE) add(&sum, state->velocities[i].at, 3);
     }

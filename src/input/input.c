@@ -120,6 +120,7 @@ void input_free(Input *input) {
     free(input->title);
     system_free(&input->system);
     state_free(&input->state);
+    free(input->recipe.at);
     free(input->stages.at);
     bytes_free(&input->notices);
     bytes_free(&input->resolved);

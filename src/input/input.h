@@ -44,6 +44,7 @@ typedef struct {
     /* Molecules are whole, and the box is reduced and at least twice the cut-off wide. Constraints have not
      * been applied, to positions or to velocities. */
     State state;
+    ARRAY_OF(double) recipe; /* of a built state: the choices behind its positions, for the fingerprint */
     VelocitySource velocity_source;
     double velocity_temperature; /* at which they were drawn */
     int velocity_stage;          /* whose thermostat gave that temperature, or -1 */

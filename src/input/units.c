@@ -61,9 +61,9 @@ static const Unit UNITS[] = {
 
 /* Both the letter and the sign for an angstrom and for micro occur, and so do spaces that do not break. */
 static const char *const RESPELLINGS[][2] = {
-    {"\u00C5", "A"}, {"\u030A", ""}, {"\u212B", "A"}, {"\u00E5", "A"}, {"\u00B5", "u"}, {"\u03BC", "u"},
-    {"²", "2"},      {"³", "3"},      {"^", ""},       {"**", ""},      {" ", ""},
-    {"\t", ""},      {"\u00A0", ""},  {"\u202F", ""},  {"\u2009", ""},
+    {"\u00C5", "A"}, {"\u030A", ""}, {"\u212B", "A"}, {"\u00E5", "A"}, {"\u00B5", "u"},
+    {"\u03BC", "u"}, {"²", "2"},     {"³", "3"},      {"^", ""},       {"**", ""},
+    {" ", ""},       {"\t", ""},     {"\u00A0", ""},  {"\u202F", ""},  {"\u2009", ""},
 };
 
 static void respell(const char *unit, char *plain, size_t size) {

@@ -183,7 +183,9 @@ static void write_text(Bytes *out, const char *text) {
     bytes_append(out, "\"", 1);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         bool high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0xA0;
-        unsigned code = (at[0] & 0xF0) == 0xE0 && at[1] && at[2] ? (at[0] & 15U) << 12 | (at[1] & 63U) << 6 | (at[2] & 63U) : 0;
+        unsigned code = (at[0] & 0xF0) == 0xE0 && at[1] && at[2]
+                            ? (at[0] & 15U) << 12 | (at[1] & 63U) << 6 | (at[2] & 63U)
+                            : 0;
         at += high_control;
         if (high_control || *at < ' ' || *at == 0x7F) {
             bytes_printf(out, "\\x%02X", *at);

@@ -50,7 +50,8 @@ END_TEST
 
 START_TEST(a_salt_starts_with_the_madelung_energy) {
     Input input = load("{system: {molecules: {cl: 108, na: 108}, box: 1.68}, lj: {cutoff: 0.8},"
-                       " coulomb: {tolerance: 1e-9, modifier: none}}", NULL);
+                       " coulomb: {tolerance: 1e-9, modifier: none}}",
+                       NULL);
     assert_close(energies_of(&input).terms[ENERGY_COULOMB] / (138.935457644 * 108 / 0.28), -1.747565, 1e-6);
     input_free(&input);
 }
@@ -64,9 +65,12 @@ START_TEST(any_mix_has_its_density_its_shapes_and_no_overlaps) {
     static const char *const LATTICES[] = {"fcc", "bcc", "sc", "rocksalt", "random"};
     test_seed((uint32_t)_i + 1);
     char text[1000];
-    int waters = (int)test_random(50, 150), chains = _i % 2 ? (int)test_random(1, 12) : 0, ions = (int)test_random(0, 9);
-    snprintf(text, sizeof text, CHAINS "system: {molecules: {chain: %d, spce: %d, na: %d, cl: %d, argon: 7},"
-             " density: 900, lattice: %s, seed: %d}", chains, waters, ions, ions + 1, LATTICES[_i % 5], _i);
+    int waters = (int)test_random(50, 150), chains = _i % 2 ? (int)test_random(1, 12) : 0,
+        ions = (int)test_random(0, 9);
+    snprintf(text, sizeof text,
+             CHAINS "system: {molecules: {chain: %d, spce: %d, na: %d, cl: %d, argon: 7},"
+                    " density: 900, lattice: %s, seed: %d}",
+             chains, waters, ions, ions + 1, LATTICES[_i % 5], _i);
     Input input = load(text, NULL);
     const State *state = &input.state;
     ck_assert_int_eq(state->atom_count, 12 * chains + 3 * waters + 2 * ions + 8);
@@ -77,7 +81,8 @@ START_TEST(any_mix_has_its_density_its_shapes_and_no_overlaps) {
         assert_close(distance(state, water->oxygen + 1, water->oxygen + 2), 0.1633, 0.008);
     }
     FOR_EACH (const Term, term, input.system.terms) {
-        Vec3 span = vec_sub(state->positions[term->atoms[0]], state->positions[term->atoms[term->kind == TERM_BOND ? 1 : 2]]);
+        Vec3 span = vec_sub(state->positions[term->atoms[0]],
+                            state->positions[term->atoms[term->kind == TERM_BOND ? 1 : 2]]);
         assert_close(vec_length(span) / (term->kind == TERM_BOND ? 0.154 : 0.2583), 1, 0.05);
     }
     ck_assert_uint_eq(input.system.terms.count, 21 * (size_t)chains);
@@ -89,7 +94,8 @@ START_TEST(a_droplet_is_a_ball_in_the_middle) {
     Input input = load("{units: lj, system: {molecules: {lj: 500}, droplet: 0.8, box: 30}}",
                        SET(_i ? "system.lattice=random" : "system.lattice=fcc"));
     double radius = cbrt(3 * 500 / 0.8 / (4 * M_PI)), sum = 0;
-    for (int i = 0; i < 500; i++) sum += pow(vec_length(vec_sub(input.state.positions[i], vec(15, 15, 15))), 2);
+    for (int i = 0; i < 500; i++)
+        sum += pow(vec_length(vec_sub(input.state.positions[i], vec(15, 15, 15))), 2);
     assert_close(sqrt(sum / 500) / radius, sqrt(0.6), 0.04);
     ck_assert(closest_pair(&input) >= 0.9);
     input_free(&input);
@@ -97,9 +103,10 @@ START_TEST(a_droplet_is_a_ball_in_the_middle) {
 END_TEST
 
 START_TEST(pairs_replace_the_rule) {
-    Input input = load("units: lj\natom_types: {A: {mass: 1, sigma: 1, epsilon: 1}, B: {mass: 2, sigma: 2, epsilon: 4}}\n"
-                       "pairs: [{types: [B, lj], sigma: 1, epsilon: 3}]\nsystem: {molecules: {A: 1, B: 1, lj: 1}, box: 9}",
-                       SET(_i ? "lj.rule=geometric" : "pairs.1.epsilon=3"));
+    Input input = load(
+        "units: lj\natom_types: {A: {mass: 1, sigma: 1, epsilon: 1}, B: {mass: 2, sigma: 2, epsilon: 4}}\n"
+        "pairs: [{types: [B, lj], sigma: 1, epsilon: 3}]\nsystem: {molecules: {A: 1, B: 1, lj: 1}, box: 9}",
+        SET(_i ? "lj.rule=geometric" : "pairs.1.epsilon=3"));
     assert_close(system_lj(&input.system, 0, 1).c6, 8 * (_i ? 8 : pow(1.5, 6)), 1e-10);
     assert_close(system_lj(&input.system, 2, 1).c12, 12, 1e-12);
     input_free(&input);
@@ -112,7 +119,8 @@ START_TEST(copies_multiply_every_energy) {
     Input one = load(SOLUTION, SET("coulomb.method=reaction-field"));
     Input many = load(SOLUTION, SET("coulomb.method=reaction-field", "system.replicate=[2, 1, 3]"));
     Energies single = energies_of(&one), sixfold = energies_of(&many);
-    for (int term = 0; term < ENERGY_TERM_COUNT; term++) assert_close(sixfold.terms[term], 6 * single.terms[term], 1e-7);
+    for (int term = 0; term < ENERGY_TERM_COUNT; term++)
+        assert_close(sixfold.terms[term], 6 * single.terms[term], 1e-7);
     assert_close(box_volume(&many.state.box), 6 * 2.5 * 2.4 * 2.3, 1e-10);
     ck_assert(fabs(many.state.box.c.y) <= many.state.box.b.y / 2 && fabs(one.state.box.b.x) <= 1.25);
     ck_assert(many.system.molecule_count == 18 && many.system.atoms[71].residue == 18);
@@ -123,7 +131,8 @@ START_TEST(copies_multiply_every_energy) {
 END_TEST
 
 START_TEST(velocities_are_maxwell_at_the_temperature) {
-    Input input = load("{system: {molecules: {argon: 4000, na: 4000}, box: 20}, velocities: {temperature: 120}}", NULL);
+    Input input =
+        load("{system: {molecules: {argon: 4000, na: 4000}, box: 20}, velocities: {temperature: 120}}", NULL);
     double second[2] = {0}, fourth = 0, unit = input.system.units.boltzmann * 120;
     Vec3 momentum = vec(0, 0, 0);
     for (int i = 0; i < 8000; i++) {

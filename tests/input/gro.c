@@ -33,7 +33,8 @@ START_TEST(ordinary_forms_give_the_same_atom) {
     Vec3 position = gro.state.positions[0];
     ck_assert(position.x == 1.25 && position.y == -100.5 && position.z == 1000.125);
     ck_assert(vec_length(gro.state.velocities[0]) == 0 && box_volume(&gro.state.box) == 24);
-    ck_assert(gro.labels[0].residue == 7 && !strcmp(gro.labels[0].residue_name, "SOL") && !strcmp(gro.labels[0].name, "OW"));
+    ck_assert(gro.labels[0].residue == 7 && !strcmp(gro.labels[0].residue_name, "SOL") &&
+              !strcmp(gro.labels[0].name, "OW"));
     gro_free(&gro);
 }
 END_TEST
@@ -41,8 +42,13 @@ END_TEST
 START_TEST(box_numbers_may_touch_and_come_in_their_order) {
     Gro gro;
     Error err = {0};
-    assert_ok(parse(&gro, ONE ATOM "   1.000   1.000   1.000\n"
-                          "1000.000002000.000003000.00000   0.00000   0.00000-100.00000   0.00000 200.00000-300.00000", &err), &err);
+    assert_ok(
+        parse(&gro,
+              ONE ATOM
+              "   1.000   1.000   1.000\n"
+              "1000.000002000.000003000.00000   0.00000   0.00000-100.00000   0.00000 200.00000-300.00000",
+              &err),
+        &err);
     const Box *box = &gro.state.box;
     ck_assert(box->a.x == 1000 && box->b.y == 2000 && box->c.z == 3000);
     ck_assert(box->b.x == -100 && box->c.x == 200 && box->c.y == -300);
@@ -78,7 +84,8 @@ END_TEST
 
 /* With numbers that wrap past 99999, and sizes that need wider fields. */
 START_TEST(what_is_written_reads_back) {
-    Input input = load("system: {molecules: {argon: 100003}, box: [[40, 0, 0], [-5, 41, 0], [6, 7, 42]]}", NULL);
+    Input input =
+        load("system: {molecules: {argon: 100003}, box: [[40, 0, 0], [-5, 41, 0], [6, 7, 42]]}", NULL);
     State *state = &input.state;
     double size = (double[]){1, 99.9999999, 999.9999999, 1e6}[_i];
     for (int i = 0; i < state->atom_count; i++)
@@ -96,7 +103,8 @@ START_TEST(what_is_written_reads_back) {
         assert_close(vec_length(vec_sub(gro.state.positions[i], state->positions[i])), 0, 0.87e-5);
         assert_close(vec_length(vec_sub(gro.state.velocities[i], state->velocities[i])), 0, 0.87e-6);
     }
-    ck_assert(gro.state.box.b.x == -5 && gro.state.box.c.x == 6 && gro.state.box.c.y == 7 && gro.state.box.c.z == 42);
+    ck_assert(gro.state.box.b.x == -5 && gro.state.box.c.x == 6 && gro.state.box.c.y == 7 &&
+              gro.state.box.c.z == 42);
     gro_free(&gro);
     bytes_free(&text);
     input_free(&input);

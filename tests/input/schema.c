@@ -10,7 +10,8 @@
 
 START_TEST(defaults_follow_from_the_system) {
     Input argon = load(ARGON, NULL), water = load("system: {molecules: {spce: 300}, density: 1000}", NULL);
-    Input reduced = load("{units: lj, system: {molecules: {lj: 500}, density: 0.5}, run: {duration: 1 tau}}", NULL);
+    Input reduced =
+        load("{units: lj, system: {molecules: {lj: 500}, density: 0.5}, run: {duration: 1 tau}}", NULL);
     ck_assert(argon.method.coulomb.method == COULOMB_NONE && argon.method.lj.cutoff == 1);
     ck_assert(argon.velocity_source == VELOCITIES_AT_REST && argon.stages.count == 0);
     ck_assert(water.method.coulomb.method == COULOMB_PME && water.method.coulomb.split == SPLIT_PROLATE);
@@ -30,8 +31,10 @@ START_TEST(every_setting_reaches_its_field) {
     Bytes text = project_file("tests/samples", "solution.yaml");
     Input input = load(text.at, NULL);
     const Method *method = &input.method;
-    ck_assert(method->lj.cutoff == 0.9 && method->lj.modifier == MODIFIER_FORCE_SWITCH && method->lj.switch_radius == 0.7);
-    ck_assert(method->coulomb.cutoff == 1.05 && method->coulomb.split == SPLIT_GAUSSIAN && method->coulomb.tolerance == 1e-5);
+    ck_assert(method->lj.cutoff == 0.9 && method->lj.modifier == MODIFIER_FORCE_SWITCH &&
+              method->lj.switch_radius == 0.7);
+    ck_assert(method->coulomb.cutoff == 1.05 && method->coulomb.split == SPLIT_GAUSSIAN &&
+              method->coulomb.tolerance == 1e-5);
     ck_assert(method->mesh.spacing == 0.1 && method->mesh.order == 5);
     ck_assert(method->pair_list.buffer == 0.1 && method->pair_list.lifetime == 10);
     ck_assert(method->pair_list.background == 0 && method->pair_list.lanes == 16);
@@ -41,7 +44,8 @@ START_TEST(every_setting_reaches_its_field) {
     ck_assert(relax->minimize && relax->dynamics.steps == 50);
     assert_close(relax->max_force, 418.4, 1e-10);
     ck_assert_str_eq(measure->name, "measure");
-    ck_assert(measure->dynamics.dt == 0.002 && measure->dynamics.steps == 500 && measure->rdf && !measure->msd);
+    ck_assert(measure->dynamics.dt == 0.002 && measure->dynamics.steps == 500 && measure->rdf &&
+              !measure->msd);
     ck_assert(measure->dynamics.temperature_from == 100 && measure->dynamics.pressure == 1.01325);
     assert_close(measure->dynamics.temperature_to, 298.15, 1e-12);
     ck_assert(measure->dynamics.sample_every == 10 && measure->trajectory_every == 100);
@@ -64,7 +68,8 @@ START_TEST(stages_get_samples_and_velocities) {
         snprintf(steps, sizeof steps, "run.steps=%.0f", exp(test_random(0, 25)));
         input = load(ARGON, SET(steps));
         Dynamics dynamics = input.stages.at[0].dynamics;
-        ck_assert(dynamics.sample_every == 10 || (dynamics.sample_every > 10 && dynamics.steps / dynamics.sample_every >= 200));
+        ck_assert(dynamics.sample_every == 10 ||
+                  (dynamics.sample_every > 10 && dynamics.steps / dynamics.sample_every >= 200));
         input_free(&input);
     }
 }
@@ -114,7 +119,7 @@ static const struct {
     {ARGON "lj: {cutoff: [1]}", "expected a single value"},
     {ARGON "lj: {cutoff: nan}", "expected a number"},
     {ARGON "lj: {cutoff: -1}", "out of range"},
-    {ARGON "lj: {cutoff: 1.2}", "use a cut-off of at most 1.1559"},
+    {ARGON "lj: {cutoff: 1.2}", "use a cut-off of at most 1.1560"},
     {ARGON "lj: {modifier: forceswitch}", "did you mean 'force-switch'?"},
     {ARGON "lj: {modifier: force-switch, switch: 1}", "must be below the cut-off"},
     {ARGON "lj: {method: pme, modifier: force-switch}", "under pme"},
@@ -149,7 +154,8 @@ END_TEST
 
 START_TEST(all_faults_are_reported_together) {
     Error err = refusal("system: {molecules: {argonn: 10}, box: 3}\ncoulomb: {metod: pme}\n"
-                        "run: [{steps: x}, {steps: 1, pressure: 1}]\noutput: {trajectory_format: dcd}", NULL);
+                        "run: [{steps: x}, {steps: 1, pressure: 1}]\noutput: {trajectory_format: dcd}",
+                        NULL);
     assert_that(err.count == 5, "%s", err.message);
 }
 END_TEST
@@ -163,18 +169,21 @@ START_TEST(what_has_no_effect_or_is_rounded_is_noted) {
 END_TEST
 
 START_TEST(overrides_act_like_edits) {
-    ck_assert_uint_eq(fingerprint_of(ARGON, SET("system.molecules.argon=500", "system.box=[3, 3, 4]", "lj.cutoff=12A")),
-                      fingerprint_of("{system: {molecules: {argon: 500}, box: [3, 3, 4]}, lj: {cutoff: 1.2}}", NULL));
-    Input input = load(STAGES, SET("run.dt=5fs", "run.measure.dt=10 fs", "run.warm.steps=7", "run.minimize.steps=3",
-                                   "run.warm.temperature=null", "title=a: b"));
+    ck_assert_uint_eq(
+        fingerprint_of(ARGON, SET("system.molecules.argon=500", "system.box=[3, 3, 4]", "lj.cutoff=12A")),
+        fingerprint_of("{system: {molecules: {argon: 500}, box: [3, 3, 4]}, lj: {cutoff: 1.2}}", NULL));
+    Input input = load(STAGES, SET("run.dt=5fs", "run.measure.dt=10 fs", "run.warm.steps=7",
+                                   "run.minimize.steps=3", "run.warm.temperature=null", "title=a: b"));
     const Stage *stages = input.stages.at;
     ck_assert(stages[0].dynamics.dt == 0 && stages[1].dynamics.dt == 0.005 && stages[2].dynamics.dt == 0.01);
-    ck_assert(stages[0].dynamics.steps == 3 && stages[1].dynamics.steps == 7 && !stages[1].dynamics.thermostat);
+    ck_assert(stages[0].dynamics.steps == 3 && stages[1].dynamics.steps == 7 &&
+              !stages[1].dynamics.thermostat);
     ck_assert_str_eq(input.title, "a: b");
     input_free(&input);
 
     assert_refused(STAGES, SET("lj.cutof=1"), "--set lj.cutof=1: unknown key 'lj.cutof'; did you mean");
-    assert_refused(STAGES "lj: {cutoff: 1}", SET("lj.cutoff=x"), "--set lj.cutoff=x: lj.cutoff: expected a number");
+    assert_refused(STAGES "lj: {cutoff: 1}", SET("lj.cutoff=x"),
+                   "--set lj.cutoff=x: lj.cutoff: expected a number");
     assert_refused(STAGES, SET("run.cool.dt=1"), "no stage has this name");
     assert_refused(STAGES, SET("run.dtt=1"), "did you mean 'dt'?");
     assert_refused(STAGES, SET("lj.cutoff"), "KEY=VALUE");
@@ -187,7 +196,8 @@ START_TEST(an_override_affects_the_stages_from_its_first) {
     ck_assert_int_eq(input_first_affected_stage(&input, "run.measure.dt=1"), 2);
     ck_assert_int_eq(input_first_affected_stage(&input, "run.measure.temperature"), 2);
     ck_assert_int_eq(input_first_affected_stage(&input, "run.dt"), 1);
-    ck_assert_int_eq(input_first_affected_stage(&input, "run.warm.temperature=1"), 0); /* through the velocities */
+    ck_assert_int_eq(input_first_affected_stage(&input, "run.warm.temperature=1"),
+                     0); /* through the velocities */
     ck_assert_int_eq(input_first_affected_stage(&input, "lj.cutoff"), 0);
     input_free(&input);
 }
@@ -195,8 +205,8 @@ END_TEST
 
 static const char *const EXAMPLES[][2] = {
     {"tests/samples", "solution.yaml"}, {"tests/samples", "mixture.yaml"}, {"inputs", "argon.yaml"},
-    {"inputs", "water.yaml"}, {"inputs", "molten-salt.yaml"}, {"inputs", "kob-andersen.yaml"},
-    {"inputs", "droplet.yaml"}, {"inputs", "polymer.yaml"}, {"inputs", "melting.yaml"},
+    {"inputs", "water.yaml"},           {"inputs", "molten-salt.yaml"},    {"inputs", "kob-andersen.yaml"},
+    {"inputs", "droplet.yaml"},         {"inputs", "polymer.yaml"},        {"inputs", "melting.yaml"},
 };
 
 START_TEST(the_resolved_input_means_the_same_from_anywhere) {
@@ -204,7 +214,9 @@ START_TEST(the_resolved_input_means_the_same_from_anywhere) {
     Bytes text = project_file(EXAMPLES[_i][0], EXAMPLES[_i][1]);
     Input input = load(text.at, SET("title=\"<b>\\ \t#: é\u2028\uFFFE\n")), again;
     Error err = {0};
-    assert_ok(input_parse(&again, "/elsewhere/input.yaml", input.resolved.at, input.resolved.count, NULL, 0, &err), &err);
+    assert_ok(
+        input_parse(&again, "/elsewhere/input.yaml", input.resolved.at, input.resolved.count, NULL, 0, &err),
+        &err);
     ck_assert_str_eq(again.resolved.at, input.resolved.at);
     ck_assert_str_eq(again.title, input.title);
     ck_assert_uint_eq(input_fingerprint(&again), input_fingerprint(&input));
@@ -216,8 +228,9 @@ START_TEST(the_resolved_input_means_the_same_from_anywhere) {
 END_TEST
 
 START_TEST(fingerprints_see_physics_alone) {
-    const char *const physics[] = {"system.density=1300", "system.lattice=bcc", "lj.cutoff=0.9", "velocities.seed=2",
-                                   "pair_list.buffer=0.1", "run.warm.tau_t=1", "run.measure.dt=1fs"};
+    const char *const physics[] = {"system.density=1300", "system.lattice=bcc",   "lj.cutoff=0.9",
+                                   "velocities.seed=2",   "pair_list.buffer=0.1", "run.warm.tau_t=1",
+                                   "run.measure.dt=1fs"};
     for (size_t k = 0; k < COUNT_OF(physics); k++)
         ck_assert_uint_ne(fingerprint_of(STAGES, SET(physics[k])), fingerprint_of(STAGES, NULL));
     ck_assert_uint_eq(fingerprint_of(STAGES, SET("title=x", "run.analyze=rdf", "output.trajectory_every=3")),

@@ -45,7 +45,8 @@ static inline Error refusal(const char *text, const char *const *overrides) {
 static inline uint32_t fingerprint_of(const char *text, const char *const *overrides) {
     Input input = load(text, overrides);
     uint32_t sum = input_fingerprint(&input);
-    FOR_EACH (const Stage, stage, input.stages) sum += stage_fingerprint(stage) + (uint32_t)stage->dynamics.steps;
+    FOR_EACH (const Stage, stage, input.stages)
+        sum += stage_fingerprint(stage) + (uint32_t)stage->dynamics.steps;
     input_free(&input);
     return sum;
 }

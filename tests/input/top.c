@@ -6,7 +6,8 @@ static const double DEGREE = M_PI / 180;
 /* The nth term of a kind that starts with these atoms, which count from 1. */
 static const double *parameters(const System *system, TermKind kind, int a, int b, int nth) {
     FOR_EACH (const Term, term, system->terms)
-        if (term->kind == kind && term->atoms[0] == a - 1 && term->atoms[1] == b - 1 && nth-- == 0) return term->parameters;
+        if (term->kind == kind && term->atoms[0] == a - 1 && term->atoms[1] == b - 1 && nth-- == 0)
+            return term->parameters;
     return NULL;
 }
 
@@ -17,7 +18,7 @@ static const double *parameters(const System *system, TermKind kind, int a, int 
         for (int k = 0; k < 6; k++) assert_close(found[k], expected[k], 1e-12 * fabs(expected[k]));          \
     } while (0)
 
-#define LJ(sigma, epsilon) 4 * (epsilon) * pow(sigma, 6), 4 * (epsilon) * pow(sigma, 12)
+#define LJ(sigma, epsilon) 4 * (epsilon)*pow(sigma, 6), 4 * (epsilon)*pow(sigma, 12)
 
 START_TEST(terms_take_their_parameters_from_the_line_or_the_types) {
     copy_solution();
@@ -53,7 +54,8 @@ START_TEST(atoms_exclusions_and_constraints_are_written_out) {
     Input input = load(SOLUTION, NULL);
     const System *system = &input.system;
     ck_assert(system->type_count == 6 && system->molecule_count == 3 && system->atoms[11].molecule == 2);
-    ck_assert(system->atoms[4].charge == -0.5 && system->atoms[4].mass == 15.999 && system->atoms[9].residue == 3);
+    ck_assert(system->atoms[4].charge == -0.5 && system->atoms[4].mass == 15.999 &&
+              system->atoms[9].residue == 3);
     ck_assert_int_eq(system->types[system->atoms[4].type].atomic_number, 8);
     ck_assert(system_excludes(system, 0, 5) && !system_excludes(system, 1, 5));
     ck_assert(system_excludes(system, 11, 10) && !system_excludes(system, 8, 9));
@@ -66,7 +68,9 @@ START_TEST(atoms_exclusions_and_constraints_are_written_out) {
 END_TEST
 
 START_TEST(each_combination_rule_holds) {
-    const LjPair mixed[] = {{sqrt(0.34 * 0.3), sqrt(0.4 * 0.7)}, {LJ(0.32, sqrt(0.4 * 0.7))}, {LJ(sqrt(0.34 * 0.3), sqrt(0.4 * 0.7))}};
+    const LjPair mixed[] = {{sqrt(0.34 * 0.3), sqrt(0.4 * 0.7)},
+                            {LJ(0.32, sqrt(0.4 * 0.7))},
+                            {LJ(sqrt(0.34 * 0.3), sqrt(0.4 * 0.7))}};
     const LjPair overridden[] = {{0.33, 0.55}, {LJ(0.33, 0.55)}, {LJ(0.33, 0.55)}};
     copy_solution();
     copy_sample("field.itp", "2     yes", (const char *[]){"1 yes", "2 yes", "3 yes"}[_i]);
@@ -85,7 +89,8 @@ START_TEST(defines_and_search_paths_reach_the_preprocessor) {
     Input input = load(SOLUTION, SET("system.defines=[-DFLEXIBLE]"));
     ck_assert(input.system.waters.count == 0 && input.system.stars.count == 4);
     input_free(&input);
-    assert_refused(SOLUTION, SET("system.defines=POSRES"), "solution.top:46: [ position_restraints ] is not supported");
+    assert_refused(SOLUTION, SET("system.defines=POSRES"),
+                   "solution.top:46: [ position_restraints ] is not supported");
 
     copy_sample("field.itp", "#define TWIST 30.0 2.5 2", "");
     input = load(SOLUTION, SET("system.defines=TWIST=10 20 1"));
@@ -115,9 +120,11 @@ static const Change HARMLESS[] = {
     {"solution.top", "  ", "\t", ""},
     {"solution.top", "[ atoms ]", "[Atoms]", ""},
     {"solution.top", "  MOL  1\n", "mol 1\nSITE 0\nSOL 0\n", ""},
-    {"solution.top", "#ifdef POSRES", "#define POSRES\n#undef POSRES\n# ifdef POSRES\n#ifndef A\n#include \"none\"\n#endif", ""},
+    {"solution.top", "#ifdef POSRES",
+     "#define POSRES\n#undef POSRES\n# ifdef POSRES\n#ifndef A\n#include \"none\"\n#endif", ""},
     {"field.itp", "C  C  1  0.153  224000", "C C 1 0.2 1\nC C 1 0.153 224000 0.2 1", ""},
-    {"field.itp", "  C  O        3", "O C C H 9 0 1.05 1\n[ cmaptypes ]\nC C C C C 1 2 2\\\n1 2 3 4\n[ dihedraltypes ]\nC O 3", ""},
+    {"field.itp", "  C  O        3",
+     "O C C H 9 0 1.05 1\n[ cmaptypes ]\nC C C C C 1 2 2\\\n1 2 3 4\n[ dihedraltypes ]\nC O 3", ""},
 };
 
 START_TEST(ordinary_forms_read_like_the_plain_one) {
@@ -132,13 +139,14 @@ static const Change FAULTS[] = {
     {"solution.top", "  MOL  1\n", "SITE 2\n", "[ virtual_sites2 ] is not supported"},
     {"solution.top", "  MOL  1\n", "SITE 2\n", "M is a virtual site"},
     {"solution.top", "[ pairs ]", "[ cmap ]", "solution.top:25: [ cmap ] is not supported"},
-    {"solution.top", "[ pairs ]", "[ pair ]", "solution.top:24: unknown section [ pair ]; did you mean 'pairs'?"},
+    {"solution.top", "[ pairs ]", "[ pair ]",
+     "solution.top:24: unknown section [ pair ]; did you mean 'pairs'?"},
     {"solution.top", "[ system ]", "[ intermolecular_interactions ]", "is not supported"},
     {"solution.top", "1  3  1\n", "1  3  3\n", "solution.top:19: function 3 (Morse bond) is not supported"},
     {"solution.top", "1  3  1\n", "1  7  1\n", "'7' is not one of the 6 atoms of MOL"},
     {"solution.top", "1  3  1\n", "1  1  1\n", "appears twice"},
     {"solution.top", "1  3  1\n", "2  3  1\n", "no harmonic bond for the types H H"},
-    {"solution.top", "1  3  1\n", "1 3 1\n3 4 1\n", "coupled to others"},
+    {"solution.top", "[ pairs ]", "3 4 1\n[ pairs ]", "coupled to others"},
     {"solution.top", "0.143  250000", "0,143 1", "not a comma"},
     {"solution.top", "0.143  250000", "0.143", "needs 2 parameters"},
     {"solution.top", "TWIST", "TWISTED", "neither a number nor a macro"},
@@ -146,12 +154,14 @@ static const Change FAULTS[] = {
     {"solution.top", "4       C2", "4 c2", "'c2' is not in [ atomtypes ]; did you mean 'C2'?"},
     {"solution.top", "0.09572  0.15139", "0.1 0.2", "triangle"},
     {"solution.top", "#ifdef POSRES", "#if POSRES", "#if is not supported"},
-    {"solution.top", "#ifdef POSRES", "#ifdef A\n#ifdef POSRES", "solution.top:44: this condition has no #endif"},
+    {"solution.top", "#ifdef POSRES", "#ifdef A\n#ifdef POSRES",
+     "solution.top:44: this condition has no #endif"},
     {"solution.top", "#ifdef POSRES", "", "belongs to no #ifdef"},
     {"solution.top", "#include \"field.itp\"", "", "[ defaults ] must come first"},
     {"solution.top", "  MOL  1\n", "MOLE 1\n", "did you mean 'MOL'?"},
     {"solution.top", "  MOL  1\n", "MOL 2\n", "has 12 atoms, but the topology's [ molecules ] add up to 18"},
-    {"solution.top", "  MOL  1\n  SOL  2", "SOL 2\nMOL 1", "solution.gro:3:11: atom 1 is named 'C1' here but 'OW'"},
+    {"solution.top", "  MOL  1\n  SOL  2", "SOL 2\nMOL 1",
+     "solution.gro:3:11: atom 1 is named 'C1' here but 'OW'"},
     {"field.itp", "  1         2 ", "2 2 ", "non-bonded function 2 is not supported"},
     {"field.itp", "yes", "no", "no 1-4 pair for the types H O"},
     {"field.itp", "  C  H        2", "H C C O 9 0 7 4\nC H 2", "other parameters for these types"},
