@@ -1,4 +1,4 @@
-# The glass former of Kob and Andersen (Phys. Rev. E 51, 4626, 1995). Unlike atoms attract so strongly
+# The glass former of Kob and Andersen (1995). Unlike atoms attract so strongly
 # that the mixture does not crystallise. As it cools, the mean-square displacement grows a plateau:
 # atoms rattle in cages of neighbours before they escape. Compare the stages `warm` and `cold`.
 title: Kob-Andersen mixture

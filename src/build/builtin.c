@@ -5,17 +5,14 @@
 #define ATOM(name, element, m, q, s, e)                                                                      \
     { {name, element}, .mass = m, .charge = q, .sigma = s, .epsilon = e }
 
+/* The ions are those of Smith and Dang, made for SPC/E water. */
 const Builtin BUILTINS[] = {
-    /* sigma = 0.3405 nm and epsilon = 119.8 K: Michels, Wijker and Wijker, Physica 15, 627 (1949) */
     {"argon", "AR", .atom = ATOM("Ar", 18, 39.948, 0, 0.3405, 0.996073)},
     {"lj", "LJ", ATOM("LJ", 0, 1, 0, 1, 1), .reduced = true},
-    /* Berendsen, Grigera and Straatsma, J. Phys. Chem. 91, 6269 (1987) */
     {"spce", "SOL", ATOM("OW", 8, 15.9994, -0.8476, 0.316557, 0.650194), ATOM("HW", 1, 1.008, 0.4238, 0, 0),
      .oh = 0.1, .angle = 109.47},
-    /* Jorgensen and others, J. Chem. Phys. 79, 926 (1983) */
     {"tip3p", "SOL", ATOM("OT", 8, 15.9994, -0.834, 0.315061, 0.636386), ATOM("HT", 1, 1.008, 0.417, 0, 0),
      .oh = 0.09572, .angle = 104.52},
-    /* Smith and Dang, J. Chem. Phys. 100, 3757 (1994) */
     {"na", "NA", .atom = ATOM("Na", 11, 22.98977, 1, 0.235, 0.54392)},
     {"cl", "CL", .atom = ATOM("Cl", 17, 35.453, -1, 0.44, 0.4184)},
 };

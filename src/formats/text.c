@@ -65,6 +65,15 @@ char *text_next_line(char **rest) {
     return line;
 }
 
+locale_t text_begin_plain_locale(void) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : plain;
+}
+
+void text_end_plain_locale(locale_t callers) {
+    if (callers) freelocale(uselocale(callers));
+}
+
 const char *text_scan_number(const char *text, double *number) {
     char *end = NULL;
     *number = strtod(text, &end);

@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 
+#include <locale.h>
+
 /* Undoes what editors do to a file: the result has no byte-order mark, is not UTF-16, and its lines end with
  * LF alone. A binary file is refused. */
 bool text_clean(Bytes *text, const char *path, Error *err);
@@ -13,6 +15,11 @@ bool text_make_utf8(Bytes *text, const char *path, Error *err);
 
 /* Cuts the next line out of `*rest`, without its trailing blanks. NULL at the end. */
 char *text_next_line(char **rest);
+
+/* Between these two calls, the thread reads and prints numbers with a decimal point, whatever locale the
+ * calling program has chosen. Pass the result of the first to the second. */
+locale_t text_begin_plain_locale(void);
+void text_end_plain_locale(locale_t callers);
 
 /* Reads a finite decimal number at the start of `text`. Returns what follows, or NULL if there is none. */
 const char *text_scan_number(const char *text, double *number);

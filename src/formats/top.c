@@ -157,7 +157,8 @@ static bool read_molecule_line(TopReader *reader, const TopLine *line, Error *er
     Bytes *faults = &reader->faults.at[reader->faults.count - 1];
     if (faults->count > MOST_FAULT_BYTES) return true;
     Error fault;
-    fault.count = fault.message[0] = 0; /* clearing it all would take longer than reading the line */
+    fault.count = 0; /* clearing it all would take longer than reading the line */
+    fault.message[0] = '\0';
     if (!reader->section->read) {
         error_add(&fault, STATUS_INPUT, line->place, "[ %s ] is not supported", reader->section->name);
         reader->section = &PASSED_OVER;

@@ -180,6 +180,7 @@ static char *next_statement(char **rest, int *line_number) {
     ++*line_number;
     for (char *end = line + strlen(line); end > line && end[-1] == '\\';) {
         end[-1] = ' ';
+        if ((*rest)[strspn(*rest, BLANKS)] == '#') break; /* a directive stands by itself */
         const char *more = text_next_line(rest);
         if (!more) break;
         ++*line_number;

@@ -121,7 +121,8 @@ static bool add_term(TopReader *reader, const Function *function, Term term, con
                      Error *err) {
     MoleculeType *molecule = latest(reader);
     const double *values = given->values;
-    if (given->count < function->count)
+    int both_states = function->count == 3 ? 5 : 2 * function->count; /* they share a multiplicity */
+    if (given->count != function->count && given->count != both_states && given->count != 2 * function->count)
         return fail_at(err, given->place, "a %s needs %d parameters, not %d", function->name, function->count,
                        given->count);
     if (function->family == FAMILY_PAIR) return add_pair(reader, term, given, err);

@@ -6,7 +6,6 @@
 #include "formats/text.h"
 #include "input/resolve.h"
 
-#include <locale.h>
 #include <string.h>
 
 /* Text copied from a web page has spaces that do not break, which to YAML are letters. */
@@ -88,8 +87,7 @@ bool input_parse(Input *input, const char *path, const char *text, size_t size, 
         return fail_at(err, (Place){.file = path}, "is larger than the limit of %d MB",
                        MAX_INPUT_BYTES >> 20);
 
-    /* Numbers have a decimal point, whatever locale the calling program has chosen. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
+    locale_t callers = text_begin_plain_locale();
     Tree tree = {.path = path, .err = err};
     Bytes clean = {0};
     bytes_append(&clean, text, size);
@@ -101,8 +99,7 @@ bool input_parse(Input *input, const char *path, const char *text, size_t size, 
     }
     bytes_free(&clean);
     tree_free(&tree);
-    uselocale(callers);
-    if (plain) freelocale(plain);
+    text_end_plain_locale(callers);
     return err->count == errors_before;
 }
 
