@@ -6,7 +6,7 @@
 
 #include <zlib.h>
 
-static const char INPUT[] = "system: {molecules: {argon: 2, na: 1}, box: 2}\n"
+static const char INPUT[] = "system: {molecules: {argon: 2, na: 1}, box: 0.8}\nlj: {cutoff: 0.3}\n"
                             "run: [{minimize: {}}, {steps: 40, analyze: [rdf, msd]}]\n";
 static Input input;
 

@@ -29,9 +29,11 @@ compile -fsanitize=fuzzer "$root/tests/fuzz/$name.c" ./*.o -o "$name/fuzzer" -ly
 cd "$name"
 cp "$root"/tests/samples/* .
 case $name in
-input) cp ./*.yaml "$root"/inputs/*.yaml corpus ;;
+input) cp ./*.yaml corpus ;;
 gro) cp ./*.gro corpus ;;
 top) sed '/#include/d' solution.top | cat field.itp - >corpus/whole.top && cp solution.top corpus ;;
 esac
 
-./fuzzer corpus -max_total_time="${2:-600}" -max_len=20000 -timeout=60
+# The dictionary: each key of the input, and each section of a topology.
+sed -n 's/^ *{[A-Z_(]*"\([a-z_]*\.\)*\([a-z_]*\)".*/"\2"/p' "$root/src/input/keys.c" "$root/src/formats/top.c" >words
+./fuzzer corpus -dict=words -max_total_time="${2:-600}" -max_len=40000 -timeout=60
