@@ -264,25 +264,22 @@ void scene_reference(const Scene *scene, Evaluation *result) {
               &err);
 }
 
-static double force_size(const Scene *scene, const Vec3 *forces, const Vec3 *less) {
+static double force_distance(const Scene *scene, const Evaluation *a, const Evaluation *b) {
     double sum = 0;
     for (int i = 0; i < scene->system.atom_count; i++)
-        sum += pow(vec_length(less ? vec_sub(forces[i], less[i]) : forces[i]), 2);
+        sum += pow(vec_length(vec_sub(a->forces[i], b->forces[i])), 2);
     return sqrt(sum / scene->system.atom_count);
-}
-
-double force_error(const Scene *scene, const Evaluation *found, const Evaluation *right) {
-    return force_size(scene, found->forces, right->forces) / fmax(force_size(scene, right->forces, NULL), 1);
 }
 
 void assert_agree(const Scene *scene, const Evaluation *found, const Evaluation *right, double tolerance) {
     int atoms = scene->system.atom_count;
-    double error = force_error(scene, found, right);
+    static const Evaluation nothing;
+    double force = force_distance(scene, right, &nothing),
+           error = force_distance(scene, found, right) / force;
     assert_that(error <= tolerance, "%d atoms: the force error is %g, over %g", atoms, error, tolerance);
 
     /* A term may cancel to nothing, so its size is at least the work of the forces over 0.1 nm. */
-    double size =
-        0.1 * atoms * force_size(scene, right->forces, NULL) + fabs(energies_potential(&right->energies));
+    double size = 0.1 * atoms * force + fabs(energies_potential(&right->energies));
     for (int term = 0; term < ENERGY_TERM_COUNT; term++) {
         double a = found->energies.terms[term], b = right->energies.terms[term];
         assert_that(fabs(a - b) <= tolerance * (size + fabs(b)), "%d atoms: %s is %.9g, not %.9g", atoms,

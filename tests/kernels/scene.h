@@ -65,9 +65,6 @@ void assert_constrained(const Scene *scene, double tolerance);
 
 void scene_reference(const Scene *scene, Evaluation *result);
 
-/* The RMS difference of the forces, relative to the RMS of `right`'s or to 1 kJ/mol/nm if that is more. */
-double force_error(const Scene *scene, const Evaluation *found, const Evaluation *right);
-
 /* Forces agree within `tolerance`, and energies and the virial within as much of their natural size. */
 void assert_agree(const Scene *scene, const Evaluation *found, const Evaluation *right, double tolerance);
 

@@ -5,10 +5,10 @@
 . "$(dirname "$0")/../support/shell.sh"
 exec 3>&1
 
-# simulate [OPTION...]: runs the input on standard input, into ./out.
+# simulate: runs the input on standard input, into ./out.
 simulate() {
     cat >case.yaml
-    exits 0 froglet run case.yaml -o out --device "${FROGLET_TEST_DEVICE:-auto}" "$@"
+    exits 0 froglet run case.yaml -o out --device "${FROGLET_TEST_DEVICE:-auto}"
 }
 
 # average QUANTITY [DIVISOR]: its mean and error in the last stage.
