@@ -5,7 +5,9 @@ EXTRA_DIST =
 CLEANFILES =
 
 # The kernels' sources, in the order in which they are compiled.
-KERNELS =
+KERNELS = cl/shared.h cl/context.h cl/lanes_cpu.h cl/lanes_gpu.h cl/geometry.h cl/tally.h cl/pair.h cl/cluster.h
+KERNELS += cl/prune.cl cl/nonbonded.cl cl/listed.cl cl/mesh_spline.cl cl/mesh_solve.cl
+KERNELS += cl/constraints.cl cl/update.cl cl/couple.cl cl/exchange.cl cl/step.cl cl/resident.cl
 
 noinst_LIBRARIES = libfroglet.a
 libfroglet_a_SOURCES =
@@ -34,6 +36,15 @@ libfroglet_a_SOURCES += src/reference/ewald_sum.c
 libfroglet_a_SOURCES += src/reference/mesh_sum.c
 libfroglet_a_SOURCES += src/reference/pairs.c src/reference/terms.h
 libfroglet_a_SOURCES += src/reference/reference.c src/reference/reference.h
+libfroglet_a_SOURCES += src/physics/buffers.c src/physics/buffers.h
+libfroglet_a_SOURCES += src/search/density.c src/search/density.h src/search/fractions.h
+libfroglet_a_SOURCES += src/search/grid.c src/search/grid.h src/search/pair_lists.c src/search/pair_lists.h
+libfroglet_a_SOURCES += src/search/search.c src/search/search.h
+libfroglet_a_SOURCES += src/gpu/atoms.c src/gpu/force_field.c src/gpu/listed.c src/gpu/mesh.c src/gpu/step.c
+libfroglet_a_SOURCES += src/gpu/gpu.c src/gpu/gpu.h src/gpu/lj_rules.c src/gpu/lj_rules.h
+libfroglet_a_SOURCES += src/gpu/variant.c src/gpu/variant.h
+libfroglet_a_SOURCES += src/md/advance.c src/md/coupling.c src/md/engine.h src/md/fault.c src/md/inspect.c
+libfroglet_a_SOURCES += src/md/lists.c src/md/md.c src/md/md.h src/md/record.c
 libfroglet_a_SOURCES += src/prepare/minimize.c src/prepare/minimize.h
 libfroglet_a_SOURCES += src/prepare/overlaps.c src/prepare/overlaps.h
 libfroglet_a_SOURCES += src/prepare/startup_check.c src/prepare/startup_check.h
@@ -109,3 +120,6 @@ check_PROGRAMS += tests/unit/checkpoint
 tests_support_libsupport_a_SOURCES += tests/kernels/scene.c tests/kernels/scene.h
 check_PROGRAMS += tests/unit/physics tests/unit/reference
 include tests/input/input.am
+
+include src/cli/cli.am
+include src/install.am

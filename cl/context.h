@@ -1,0 +1,54 @@
+/* What every device function is handed. All of them are inlined into the kernels, so the Context dissolves:
+ * its numbers are read straight from the kernel's arguments. */
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+#define AS_POINTER(type, name) global type *name;
+typedef struct {
+    Parameters p;
+    STEP_BUFFERS(AS_POINTER)
+    local uint *exchange; /* a word for each work-item, where lanes cannot talk directly */
+    local int *scratch;   /* SCRATCH_WORDS, for the mesh */
+    uint copy;            /* on a CPU, the forces or the mesh that this thread alone adds to */
+
+    /* Of the step at hand. */
+    uint step;
+    global Record *record;
+    float box_scale;
+} Context;
+
+#define AS_PARAMETER(type, name) , global type *name
+#define AS_ARGUMENT(type, name) , name
+#define STEP_PARAMETERS Batch batch, Parameters parameters STEP_BUFFERS(AS_PARAMETER)
+
+/* Declares `c` in a kernel that takes STEP_PARAMETERS. */
+#define OPEN_CONTEXT(items, scratch_words)                                                                   \
+    local uint exchange[PTX ? 1 : items];                                                                    \
+    local int scratch[scratch_words] __attribute__((aligned(64)));                                           \
+    Context context = {                                                                                      \
+        parameters STEP_BUFFERS(AS_ARGUMENT), exchange, scratch, 0, batch.step, records + batch.record, 1};  \
+    Context *const c = &context
+
+INLINE volatile global uint *counter(const Context *c, int which) {
+    return c->counters + which * COUNTER_WORDS;
+}
+
+INLINE const global uint4 *anchors(const Context *c) {
+    return (const global uint4 *)c->search;
+}
+
+INLINE uint slot_of_atom(const Context *c, uint atom) {
+    return c->search[c->p.layout.slot_of_atom + atom];
+}
+
+INLINE bool is_first_item(void) {
+    return get_global_id(0) == 0;
+}
+
+/* OpenCL 1.2 has no 64-bit atomics: add the halves, and carry. */
+INLINE void add_in_halves(global long *sum, long value) {
+    volatile global uint *halves = (volatile global uint *)sum;
+    uint low = (uint)value, before = atomic_add(halves, low);
+    atomic_add(halves + 1, (uint)(value >> 32) + (before + low < low));
+}

@@ -1,0 +1,282 @@
+/* Lanes on a CPU. A work-group is one work-item, and its lanes are the elements of a vector of 8 or 16. Each
+ * thread adds to a copy of the forces and of the mesh that is its own, so that nothing needs an atomic.
+ *
+ * lanes_gpu.h has the same names and says what each means. */
+#if CPU_LANES
+
+#define VECTOR LANES
+#define PASTE_(a, b, c) a##b##c
+#define PASTE(a, b, c) PASTE_(a, b, c)
+#define WIDE(name) PASTE(name, VECTOR, )
+
+typedef WIDE(float) real;
+typedef WIDE(int) ints;
+typedef WIDE(uint) uints;
+typedef float8 each;
+typedef long8 each_sum;
+#define as_real WIDE(as_float)
+#define as_ints WIDE(as_int)
+#define as_uints WIDE(as_uint)
+
+/* clang-format off */
+typedef struct { uint at[VECTOR]; } Slots;
+typedef struct { uints x, y, z, w; } Quad;
+typedef struct { real x, y, z; } Real3;
+/* clang-format on */
+
+/* ---- Arithmetic. Operators and the compiler's built-ins, because PoCL's library splits wide vectors. */
+
+#define fused(a, b, c) ((a) * (b) + (c))
+#define to_real(value) __builtin_convertvector(value, real)
+#define least(a, b) ((a) < (b) ? (a) : (b))
+#define most(a, b) ((a) > (b) ? (a) : (b))
+
+#if VECTOR == 16 && defined __AVX512DQ__
+#define AVX512 1
+#define rough_inverse_sqrt(x) __builtin_ia32_rsqrt14ps512_mask(x, (real)0, 0xffff)
+#define rough_reciprocal(x) __builtin_ia32_rcp14ps512_mask(x, (real)0, 0xffff)
+#define to_fixed(x) __builtin_ia32_cvtps2dq512_mask(x, (ints)0, 0xffff, 4)
+#define lane_bits(flags) __builtin_ia32_cvtd2mask512(flags)
+#define any_lane(flags) (lane_bits(flags) != 0)
+#define permute(row, index) __builtin_ia32_permvarsf512(row, as_ints(index))
+#elif VECTOR == 8 && defined __AVX2__
+#define rough_inverse_sqrt(x) __builtin_ia32_rsqrtps256(x)
+#define rough_reciprocal(x) __builtin_ia32_rcpps256(x)
+#define to_fixed(x) __builtin_ia32_cvtps2dq256(x)
+#define any_lane(flags) (__builtin_ia32_movmskps256(as_real(flags)) != 0)
+#define permute(row, index) __builtin_ia32_permvarsf256(row, as_ints(index))
+#else
+#define rough_inverse_sqrt(x) rsqrt(x)
+#define rough_reciprocal(x) (1 / (x))
+#define to_fixed(x) PASTE(convert_int, VECTOR, _rte)(x)
+#define any_lane(flags) any(flags)
+#define permute(row, index) shuffle(row, index)
+#endif
+
+INLINE real inverse_sqrt(real x) {
+    real y = rough_inverse_sqrt(x);
+    return (-0.5f * y) * fused(x * y, y, -3.0f);
+}
+
+INLINE real reciprocal(real x) {
+    real y = rough_reciprocal(x);
+    return y * fused(-x, y, 2.0f);
+}
+
+/* ---- Who is who. */
+
+#define team_lane() 0u
+#define team_in_warp() 0u
+#define teams_in_warp() 1u
+#define warp_lane() 0u
+#define warp_size() 1u
+#define group_item() 0u
+#define group_size() 1u
+#define grid_item() ((uint)get_group_id(0))
+#define LISTS_A_TURN 16u
+#define LISTED_A_TURN 64u
+#define SLOTS_AN_ITEM 256u
+#define TILE_ROW_ITEMS 1
+#define PRUNE_DEPTH 1
+
+#if VECTOR == 16
+#define lane_numbers() ((uints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#else
+#define lane_numbers() ((uints)(0, 1, 2, 3, 4, 5, 6, 7))
+#endif
+#define element_numbers() lane_numbers()
+#define element(vector, index) ((vector)[index])
+
+/* ---- Memory. */
+
+typedef real loose_real __attribute__((aligned(4)));
+typedef uints loose_uints __attribute__((aligned(4)));
+typedef WIDE(uchar) loose_bytes __attribute__((aligned(1)));
+typedef int8 loose_int8 __attribute__((aligned(4)));
+typedef float8 loose_float8 __attribute__((aligned(4)));
+
+#define local_load(pointer) (*(const local loose_real *)(pointer))
+#define local_store(pointer, value) (*(local loose_real *)(pointer) = (value))
+
+INLINE uints load_for_clusters(const global uint *values) {
+#if VECTOR == 16
+    return (uints)((uint8)values[0], (uint8)values[1]);
+#else
+    return (uints)values[0];
+#endif
+}
+
+INLINE uints load_bytes(const global uchar *bytes) {
+    return __builtin_convertvector(*(const global loose_bytes *)bytes, uints);
+}
+
+#if VECTOR == 16
+#define PICK(a, b, p, q, r, s)                                                                               \
+    __builtin_shufflevector(a, b, p, q, r, s, p + 4, q + 4, r + 4, s + 4, p + 8, q + 8, r + 8, s + 8,        \
+                            p + 12, q + 12, r + 12, s + 12)
+#define QUARTETS(row, k) ((uints)(row[k], row[k + 4], row[k + 8], row[k + 12]))
+#else
+#define PICK(a, b, p, q, r, s) __builtin_shufflevector(a, b, p, q, r, s, p + 4, q + 4, r + 4, s + 4)
+#define QUARTETS(row, k) ((uints)(row[k], row[k + 4]))
+#endif
+
+/* Transposes each block of four by four. */
+INLINE Quad transpose(Quad in) {
+    uints a = PICK(in.x, in.y, 0, VECTOR, 1, VECTOR + 1), b = PICK(in.x, in.y, 2, VECTOR + 2, 3, VECTOR + 3);
+    uints c = PICK(in.z, in.w, 0, VECTOR, 1, VECTOR + 1), d = PICK(in.z, in.w, 2, VECTOR + 2, 3, VECTOR + 3);
+    return (Quad){PICK(a, c, 0, 1, VECTOR, VECTOR + 1), PICK(a, c, 2, 3, VECTOR + 2, VECTOR + 3),
+                  PICK(b, d, 0, 1, VECTOR, VECTOR + 1), PICK(b, d, 2, 3, VECTOR + 2, VECTOR + 3)};
+}
+
+INLINE Quad from_rows(const uint4 *rows) {
+    return transpose((Quad){QUARTETS(rows, 0), QUARTETS(rows, 1), QUARTETS(rows, 2), QUARTETS(rows, 3)});
+}
+
+/* Row `lane` of the Quad whose transpose this is. */
+INLINE uint4 row_of(const Quad *turned, int lane) {
+    uints v = lane % 4 == 0 ? turned->x : lane % 4 == 1 ? turned->y : lane % 4 == 2 ? turned->z : turned->w;
+    int k = lane / 4 * 4;
+    return (uint4)(v[k], v[k + 1], v[k + 2], v[k + 3]);
+}
+
+INLINE Quad gather(const global void *array, Slots slots) {
+    uint4 rows[VECTOR];
+    UNROLL for (int l = 0; l < VECTOR; l++) rows[l] = ((const global uint4 *)array)[slots.at[l]];
+    return from_rows(rows);
+}
+
+INLINE void scatter(global void *array, Slots slots, Quad values) {
+    Quad turned = transpose(values);
+    UNROLL for (int l = 0; l < VECTOR; l++)((global uint4 *)array)[slots.at[l]] = row_of(&turned, l);
+}
+
+INLINE void gather_two(const global float2 *array, Slots slots, real *x, real *y) {
+    uint4 rows[VECTOR];
+    UNROLL for (int l = 0; l < VECTOR; l++) rows[l] = (uint4)(as_uint2(array[slots.at[l]]), 0, 0);
+    Quad both = from_rows(rows);
+    *x = as_real(both.x);
+    *y = as_real(both.y);
+}
+
+INLINE real look_up(const global float *table, uints index, int length) {
+    if (length <= VECTOR) return permute(*(const global loose_real *)table, index);
+    real values;
+    UNROLL for (int l = 0; l < VECTOR; l++) values[l] = table[index[l]];
+    return values;
+}
+
+/* Entries stay in memory, from where each index is one load. The prune fills the last vector up. */
+typedef const global uint *Entries;
+#define entries_load(inner, k, count) ((inner) + (k))
+#define entries_bits(entries) (*(const global loose_uints *)(entries))
+
+INLINE Slots entries_slots(Entries entries) {
+    Slots slots;
+    UNROLL for (int l = 0; l < VECTOR; l++) slots.at[l] = entries[l] >> 8;
+    return slots;
+}
+
+/* ---- Working together. */
+
+#define group_barrier()
+#define warp_any(c, condition) (condition)
+#define warp_claim(c, from) atomic_inc(from)
+#define group_max(c, shared, value) (*(shared) = (value))
+
+INLINE uint team_append(const Context *c, global uint *list, uint count, uints values, ints keep) {
+#ifdef AVX512
+    ushort bits = lane_bits(keep);
+    *(global loose_uints *)(list + count) =
+        as_uints(__builtin_ia32_compresssi512_mask(as_ints(values), as_ints(values), bits));
+    return count + __builtin_popcount(bits);
+#else
+    UNROLL for (int l = 0; l < VECTOR; l++) {
+        list[count] = values[l];
+        count -= keep[l];
+    }
+    return count;
+#endif
+}
+
+INLINE void team_close(global uint *list, uint count, uint filler) {
+    *(global loose_uints *)(list + count) = (uints)filler;
+}
+
+INLINE real add_neighbours(real a, real b) {
+    return (real)(a.even, b.even) + (real)(a.odd, b.odd);
+}
+
+INLINE each team_sum_each(const Context *c, real *v) {
+    real sums = add_neighbours(add_neighbours(add_neighbours(v[0], v[1]), add_neighbours(v[2], v[3])),
+                               add_neighbours(add_neighbours(v[4], v[5]), add_neighbours(v[6], v[7])));
+#if VECTOR == 16
+    return sums.even + sums.odd;
+#else
+    return sums;
+#endif
+}
+
+#define each_to_sum(value) convert_long8_rte(value)
+
+INLINE void sums_add(global long *sums, each_sum values) {
+    for (int k = 0; k < CLUSTER; k++)
+        if (values[k]) add_in_halves(sums + k, values[k]);
+}
+
+/* ---- Forces: x, y, z and a spare word for each slot. */
+
+INLINE global uint4 *force_copy(const Context *c, uint copy) {
+    return (global uint4 *)c->forces + (size_t)copy * c->p.slot_capacity;
+}
+
+INLINE Quad forces_to_rows(Real3 f) {
+    uints z = as_uints(to_fixed(f.z));
+    return transpose((Quad){as_uints(to_fixed(f.x)), as_uints(to_fixed(f.y)), z, z});
+}
+
+INLINE void forces_add(const Context *c, Slots slots, Real3 f) {
+    Quad turned = forces_to_rows(f);
+    UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, c->copy)[slots.at[l]] += row_of(&turned, l);
+}
+
+INLINE real each_to_real(each value) {
+#if VECTOR == 16
+    return (real)(value, (each)0);
+#else
+    return value;
+#endif
+}
+
+INLINE void forces_add_to_cluster(const Context *c, uint cluster, Real3 f) {
+    Quad turned = forces_to_rows(f);
+    UNROLL for (int l = 0; l < CLUSTER; l++) force_copy(c, c->copy)[cluster * CLUSTER + l] +=
+        row_of(&turned, l);
+}
+
+INLINE void force_add(const Context *c, uint slot, float3 f) {
+    ints fixed = to_fixed(each_to_real((each)(f, (float3)0, 0, 0)));
+    force_copy(c, c->copy)[slot] += as_uint4(fixed.s0123);
+}
+
+INLINE Real3 forces_take(const Context *c, Slots slots) {
+    uint4 rows[VECTOR];
+    UNROLL for (int l = 0; l < VECTOR; l++) rows[l] = 0;
+    for (uint copy = 0; copy < c->p.copies; copy++) {
+        UNROLL for (int l = 0; l < VECTOR; l++) rows[l] += force_copy(c, copy)[slots.at[l]];
+        UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, copy)[slots.at[l]] = 0;
+    }
+    Quad f = from_rows(rows);
+    return (Real3){to_real(as_ints(f.x)), to_real(as_ints(f.y)), to_real(as_ints(f.z))};
+}
+
+INLINE void force_clear(const Context *c, uint slot) {
+    for (uint copy = 0; copy < c->p.copies; copy++) force_copy(c, copy)[slot] = 0;
+}
+
+/* ---- The mesh. A row of a spline is one vector, whose elements past the order are zero. */
+
+#define mesh_add(point, value) (*(point) += (value))
+#define row_add(row, values) (*(local loose_int8 *)(row) += (values))
+#define row_load(row) (*(const local loose_float8 *)(row))
+
+#endif

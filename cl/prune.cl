@@ -1,0 +1,65 @@
+/* Dynamic pruning: from a list's j-clusters, keep the j-atoms that are within the inner radius of any i-atom.
+ * A team owns the list, and each lane one j-atom a turn.
+ *
+ * A restart rebuilds the inner lists with another kernel and must get the same ones, so every sum here is an
+ * explicit fused(), which leaves the compiler no choice. */
+
+#define CLUSTERS_A_TURN (LANES / CLUSTER)
+
+typedef struct {
+    uints entry; /* as the inner list would hold it */
+    Quad atom;
+} Candidates;
+
+/* The atoms of j-clusters `k` onwards. Past the end of the list their masks are empty. */
+INLINE Candidates candidates_load(const Context *c, const PairList *list, uint k) {
+    const global uint *outer = c->search + c->p.layout.entries + list->first + (k < list->count ? k : 0);
+    const global uchar *masks = (const global uchar *)(c->search + c->p.layout.masks);
+    uints number = k + lane_numbers() / CLUSTER, mask = list->atoms;
+    if (k < list->masked) {
+        uints given = load_bytes(masks + (size_t)(list->first_mask + k) * CLUSTER);
+        mask = number < list->masked ? mask & given : mask;
+    }
+    mask = number < list->count ? mask : (uints)0;
+
+    Slots slots;
+    UNROLL for (uint l = 0; l < VECTOR; l++) {
+        slots.at[l] = outer[(team_lane() + l) / CLUSTER] * CLUSTER + (team_lane() + l) % CLUSTER;
+    }
+    uints slot = load_for_clusters(outer) * CLUSTER + lane_numbers() % CLUSTER;
+    return (Candidates){slot << 8 | mask, gather(c->positions, slots)};
+}
+
+/* Returns the number of inner entries. */
+INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cluster) {
+    /* |i - j|^2 = |j|^2 - 2 (i.j - |i|^2 / 2) takes three multiply-adds a pair, where a difference takes six.
+     */
+    float start[CLUSTER];
+    UNROLL for (int i = 0; i < CLUSTER; i++) {
+        float3 r = cluster->position[i];
+        start[i] = -0.5f * fused(r.z, r.z, fused(r.y, r.y, r.x * r.x));
+    }
+
+    global uint *inner = inner_entries(c, list);
+    uint kept = 0;
+    for (uint k = 0; warp_any(c, k < list->count); k += PRUNE_DEPTH * CLUSTERS_A_TURN) {
+        Candidates candidates[PRUNE_DEPTH];
+        UNROLL for (uint n = 0; n < PRUNE_DEPTH; n++) {
+            candidates[n] = candidates_load(c, list, k + n * CLUSTERS_A_TURN);
+        }
+        UNROLL for (uint n = 0; n < PRUNE_DEPTH; n++) {
+            Real3 j = cluster_place(cluster, candidates[n].atom);
+            real best;
+            UNROLL for (int i = 0; i < CLUSTER; i++) {
+                Real3 r = all_lanes(cluster->position[i]);
+                real closeness = fused(r.z, j.z, fused(r.y, j.y, fused(r.x, j.x, (real)start[i])));
+                best = i == 0 ? closeness : most(best, closeness);
+            }
+            ints near = fused((real)-2, best, inner_product(j, j)) < c->p.guard.prune_radius2;
+            uints entry = candidates[n].entry;
+            kept = team_append(c, inner, kept, entry, near & ((entry & 0xff) != 0));
+        }
+    }
+    team_close(inner, kept, list->cluster * CLUSTER << 8);
+    return kept;
+}

@@ -1,0 +1,60 @@
+/* What a phase adds up beside the forces, and how it tells of trouble. */
+
+/* Eight of a Record's sums, as one lane holds them. */
+typedef struct {
+    real at[CLUSTER];
+} Tally;
+
+INLINE Tally tally_empty(void) {
+    Tally tally;
+    UNROLL for (int k = 0; k < CLUSTER; k++) tally.at[k] = 0;
+    return tally;
+}
+
+INLINE void tally_virial(Tally *tally, Real3 r, Real3 f) {
+    tally->at[0] += r.x * f.x;
+    tally->at[1] += r.y * f.y;
+    tally->at[2] += r.z * f.z;
+    tally->at[3] += r.x * f.y;
+    tally->at[4] += r.x * f.z;
+    tally->at[5] += r.y * f.z;
+}
+
+/* Rounding here, once for each piece of work, makes the total the same whoever does which piece. */
+INLINE each_sum tally_round(const Context *c, Tally *tally) {
+    return each_to_sum(team_sum_each(c, tally->at) * c->p.guard.sum_scale);
+}
+
+INLINE void tally_report(const Context *c, int first_sum, Tally *tally) {
+    sums_add(c->record->sums + first_sum, tally_round(c, tally));
+}
+
+/* For scalar code, which leaves the same value in every lane of a vector. */
+INLINE void tally_report_scalar(const Context *c, int first_sum, Tally *tally) {
+    UNROLL for (int k = 0; k < CLUSTER; k++) tally->at[k] = first_lane_only(element(tally->at[k], 0));
+    tally_report(c, first_sum, tally);
+}
+
+INLINE void report_fault(const Context *c, uint slot, uint fault) {
+    atomic_min(&c->control->fault, slot << 2 | fault);
+}
+
+/* `force2` bounds the square of each contribution made to the forces around `slot`. Integers overflow in
+ * silence, so one that is too large halts the device; the host then takes a coarser scale and redoes the
+ * step. The comparisons are written so that a NaN fails them. */
+INLINE void watch_forces(const Context *c, uint slot, real force2) {
+    if (!any_lane(!(force2 <= c->p.guard.notable_force2))) return;
+    uint peak = 0;
+    UNROLL for (int l = 0; l < VECTOR; l++) peak = max(peak, as_uint((float)element(force2, l)) & INT_MAX);
+    atomic_max(&c->control->peak, peak);
+
+    float limit = FORCE_LIMIT / c->p.guard.force_scale;
+    if (!(as_float(peak) <= limit * limit)) atomic_or(&c->control->stop, 1);
+    if (!(as_float(peak) < INFINITY)) report_fault(c, slot, FAULT_FORCE);
+}
+
+/* One atom's share of a listed term or of the mesh force. */
+INLINE void force_add_watched(const Context *c, uint slot, float3 f) {
+    force_add(c, slot, f * c->p.guard.force_scale);
+    watch_forces(c, slot, f.x * f.x + f.y * f.y + f.z * f.z);
+}
