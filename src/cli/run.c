@@ -12,20 +12,25 @@ static const char *text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+/* With an error, the value shows as many digits as reach the error's second. */
 static void print_estimate(const Options *options, const char *name, double value, double error,
                            const char *unit) {
-    cli_print(options, "  %-12s %12.6g", name, value);
-    if (error > 1e-12 * fabs(value))
-        cli_print(options, " +- %-9.2g %s\n", error, unit);
+    if (error <= 1e-12 * fabs(value)) {
+        cli_print(options, "  %-14s %12.6g%13s %s\n", name, value, "", unit);
+        return;
+    }
+    int decimals = (int)fmax(0, 1 - floor(log10(error)));
+    if (decimals <= 5)
+        cli_print(options, "  %-14s %12.*f +- %-9.*f %s\n", name, decimals, value, decimals, error, unit);
     else
-        cli_print(options, "%13s %s\n", "", unit);
+        cli_print(options, "  %-14s %12.2e +- %-9.1e %s\n", name, value, error, unit);
 }
 
 static void print_minimization(const Options *options, const json_t *stage, bool reduced) {
     const json_t *outcome = json_object_get(stage, "minimization");
     cli_print(options, "%s: minimisation, %s after %.0f steps, %.3g s\n", text(stage, "name"),
               text(outcome, "outcome"), number(stage, "steps"), number(stage, "seconds"));
-    cli_print(options, "  %-12s %12.6g from %.6g %s\n  %-12s %12.6g\n", "potential",
+    cli_print(options, "  %-14s %12.6g from %.6g %s\n  %-14s %12.6g\n", "potential",
               number(outcome, "potential"), number(outcome, "initial_potential"),
               measure_unit(MEASURE_ENERGY, reduced), "max_force", number(outcome, "max_force"));
 }
@@ -47,7 +52,7 @@ static void print_dynamics(const Options *options, const json_t *stage, bool red
                            number(average, "error"), measure_unit(quantity_measure(shown[i]), reduced));
     }
     if (json_is_number(json_object_get(stage, "drift"))) {
-        print_estimate(options, "drift", number(stage, "drift"), number(stage, "drift_error"),
+        print_estimate(options, "drift per atom", number(stage, "drift"), number(stage, "drift_error"),
                        measure_unit(MEASURE_DRIFT, reduced));
         print_estimate(options, "scatter", number(stage, "scatter"), 0,
                        measure_unit(MEASURE_ENERGY, reduced));

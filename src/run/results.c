@@ -40,7 +40,10 @@ void run_log_facts(Runner *run, const char *heading) {
     char prefix[32];
     snprintf(prefix, sizeof prefix, "  %s.", heading);
     MdFacts facts = md_facts(run->md);
+    if (!run->logged_variant) bytes_printf(&run->log, "  the kernel variant is\n%s", facts.defines);
+    run->logged_variant = true;
     json_t *json = facts_json(&facts);
+    json_object_del(json, "defines");
     json_append_lines(&run->log, prefix, json);
     json_decref(json);
 }

@@ -15,7 +15,7 @@ typedef struct {
     Folder *folder; /* NULL without files */
     Recorder *recorder;
     Bytes log; /* lines not yet written */
-    bool has_checkpoint;
+    bool logged_variant, has_checkpoint;
     double last_checkpoint;  /* by the clock */
     double started, waiting; /* by the clock; seconds spent waiting for the recorder */
     double start_up;         /* seconds */

@@ -3,6 +3,9 @@
 # shellcheck source=tests/support/shell.sh
 . "$(dirname "$0")/../support/shell.sh"
 
+# The systems are too small to gain from more, and the cores may be shared.
+export OMP_NUM_THREADS=1
+
 # argon [LINE...]: writes case.yaml, with the lines given or else one short stage.
 argon() {
     [ $# -gt 0 ] || set -- "run: {name: only, dt: 10 fs, steps: 100}"

@@ -33,7 +33,7 @@ two_atoms() {
 overlap_is_unstable() {
     two_atoms "$1"
     exits 3 froglet run case.yaml
-    grep -E 'atoms 1 .*2' stderr
+    grep -E 'atom [12] .*distance.*atom [12] .*overlap' stderr
     no_nan_in case.out
 }
 

@@ -16,7 +16,8 @@ killed_anywhere() {
     stages "$1"
     froglet run case.yaml -o whole
     call=1
-    while rm -rf case.out && ! faulty "files $call 9" run case.yaml --quiet; do
+    while rm -rf case.out && ! faulty "files $call 9" run case.yaml --quiet 2>message; do
+        contains message "the fault strikes"
         froglet run case.yaml --resume --quiet >/dev/null
         same_results whole case.out
         call=$((call + $2))
