@@ -1,6 +1,6 @@
 # The glass former of Kob and Andersen (1995). Unlike atoms attract so strongly
-# that the mixture does not crystallise. As it cools, the mean-square displacement grows a plateau:
-# atoms rattle in cages of neighbours before they escape. Compare the stages `warm` and `cold`.
+# that the mixture does not crystallise. As it cools, diffusion falls about sixtyfold:
+# atoms rattle in cages of neighbours long before they escape. Compare the stages `warm` and `cold`.
 title: Kob-Andersen mixture
 units: lj
 atom_types:

@@ -10,7 +10,7 @@ molecule_types:
     atoms: [bead]
     repeat: 25
     bonds: [{length: 0.97, k: 900}]
-system: {molecules: {chain: 40}, density: 0.85}
+system: {molecules: {chain: 40}, density: 0.9}
 run:
   - {name: relax, minimize: {max_force: 20}}
   - {name: settle, dt: 0.005, duration: 50, temperature: 1}
