@@ -32,7 +32,9 @@ static void print_trials(const Lab *lab, const Diagnosis *diagnosis, Bytes *text
 }
 
 static void print_ages(const Lab *lab, const char *event, const AgeTable *ages, Bytes *text) {
-    if (!ages->count) return;
+    double missed = 0;
+    for (int k = 0; k < ages->count; k++) missed += ages->bins[k].pairs;
+    if (missed == 0) return;
     Table table = {.heading_rows = 1};
     table_row(&table, "steps since the %s\taudited\tpairs it missed\terror of Pxx\tPyy\tPzz (%s)", event,
               lab_unit(lab, MEASURE_PRESSURE));
@@ -55,7 +57,6 @@ static void print_audit(const Lab *lab, const Audit *audit, Bytes *text) {
         "\nAt %d audited steps, each with about %.0f pairs inside the cut-off, the lists missed %" PRId64
         " in all.\n",
         audit->steps, audit->pairs_in_range, audit->missed);
-    if (!audit->missed) return;
     print_ages(lab, "search", &audit->search, text);
     print_ages(lab, "prune", &audit->prune, text);
 }
@@ -69,7 +70,7 @@ static void print_blame(const Trial *trial, Bytes *text) {
                  trial->cause.advice);
 }
 
-static void print_verdict(const Lab *lab, const Diagnosis *diagnosis, Bytes *text) {
+static void print_verdict(const Lab *lab, const Diagnosis *diagnosis, const Audit *audit, Bytes *text) {
     const char *unit = lab_unit(lab, MEASURE_DRIFT);
     bytes_printf(text, "\n");
     for (int k = 0; k < diagnosis->trial_count; k++)
@@ -79,6 +80,8 @@ static void print_verdict(const Lab *lab, const Diagnosis *diagnosis, Bytes *tex
             text,
             "Nothing is to blame: the drift is within %g %s per atom, and no flaw dominates the scatter.\n",
             diagnosis->limit, unit);
+    if (diagnosis->verdict == VERDICT_CLEAN && audit->missed && lab->input->method.pair_list.buffer >= 0)
+        bytes_printf(text, "pair_list.buffer does let pairs be missed, but too few to matter here.\n");
     if (diagnosis->verdict == VERDICT_TOO_SHORT)
         bytes_printf(text,
                      "The run is too short to tell whether, or why, the drift passes %g %s per atom.\n"
@@ -139,7 +142,7 @@ static bool diagnose(const Options *options, const Lab *lab, Bytes *text, json_t
     if (!audit_lists(lab, &audit, err) || !drift_diagnose(lab, &diagnosis, err)) return false;
     print_trials(lab, &diagnosis, text);
     print_audit(lab, &audit, text);
-    print_verdict(lab, &diagnosis, text);
+    print_verdict(lab, &diagnosis, &audit, text);
     *json = diagnosis_json(&diagnosis, &audit);
     return true;
 }

@@ -142,8 +142,7 @@ static bool audit_steps(Walk *walk, Md *md, Audit *audit, Error *err) {
     double pressure_per_work = walk->field.system->units.pressure / box_volume(&walk->state.box);
     audit->pairs_in_range = (double)walk->in_range / audit->steps;
     audit->search = tabulate(search, audit->steps, pressure_per_work);
-    MdFacts facts = md_facts(md);
-    if (facts.prunes) audit->prune = tabulate(prune, audit->steps, pressure_per_work);
+    audit->prune = tabulate(prune, audit->steps, pressure_per_work);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Scatter from the time step is in the nature of leapfrog. Any other is a flaw, once it can be seen. */
-static const double FLAW_SCATTER = 0.01, STEP_SCATTER = 0.05;
+static const double FLAW_SCATTER = 0.004, STEP_SCATTER = 0.05;
 
 double drift_limit(const Lab *lab) {
     const Stage *stage = lab_stage(lab);
