@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* Errors come from this many parts. They are too small if a part is shorter than the correlation time. */
-enum { ERROR_PARTS = 10 };
+/* Errors come from so many parts. They are too small if a part is shorter than the correlation time. */
+enum { ERROR_PARTS = 10, SPECTRUM_PARTS = 20 };
 
 static void moments_merge(Moments *a, const Moments *b) {
     if (a->count == 0) {
@@ -86,22 +86,47 @@ Estimate series_mean(const Series *series) {
     return weighted_mean(means, counts, count);
 }
 
-/* If a walk's variance grows as q t, the means of two adjacent parts a time h apart differ with variance
- * 2/3 q h, and the slope fitted over a time T has variance 6/5 q / T. Noise that does not accumulate makes
- * this an overestimate. */
+/* The power that a random walk of unit steps has in cosine number k of `count` values. */
+static double walk_power(int k, int count) {
+    return 0.25 / pow(sin(M_PI * k / (2 * count)), 2);
+}
+
+/* The noise is jitter, with the same power in every cosine, plus a walk. Given the powers from cosine 2 on,
+ * this is the power to expect in cosine 1: the mean over all mixtures, each weighted by its likelihood. */
+static double slowest_power(const double *powers, int count) {
+    double largest = 0, expected = 0, weights = 0;
+    for (int k = 2; k < count; k++) largest = fmax(largest, powers[k]);
+    if (largest == 0) return 0;
+    for (int doubling = -9; doubling <= 12; doubling++) {
+        double walk = ldexp(1, doubling), jitter = 0, determinant = 1;
+        for (int k = 2; k < count; k++) {
+            double shape = 1 + walk * walk_power(k, count);
+            jitter += powers[k] / largest / shape / (count - 2);
+            determinant *= shape;
+        }
+        double weight = pow(jitter, -(count - 2) / 2.0) / sqrt(determinant);
+        expected += weight * jitter * (1 + walk * walk_power(1, count));
+        weights += weight;
+    }
+    return largest * expected / weights;
+}
+
+/* A line is 99% cosine 1, so the noise in that cosine is the slope's error. */
 Estimate series_slope(const Series *series) {
-    Moments total = series_total(series), parts[ERROR_PARTS];
+    Moments total = series_total(series), parts[SPECTRUM_PARTS];
     Estimate slope = {moments_slope(&total), 0};
-    int count = series_parts(series, ERROR_PARTS, parts);
+    int count = series_parts(series, SPECTRUM_PARTS, parts);
     if (count < 3 || total.tt <= 0) return slope;
 
-    double q = 0;
-    for (int k = 1; k < count; k++) {
-        double h = parts[k].t - parts[k - 1].t, excess = parts[k].y - parts[k - 1].y - slope.value * h;
-        q += 1.5 * excess * excess / h / (count - 2);
+    double powers[SPECTRUM_PARTS] = {0};
+    for (int k = 2; k < count; k++) {
+        double sum = 0;
+        for (int n = 0; n < count; n++)
+            sum += (parts[n].y - total.y - slope.value * (parts[n].t - total.t)) *
+                   cos(M_PI * k * (n + 0.5) / count);
+        powers[k] = 2 * sum * sum / count;
     }
-    double duration = sqrt(12 * total.tt / total.count);
-    slope.error = sqrt(1.2 * q / duration);
+    slope.error = sqrt(slowest_power(powers, count) / count * total.count / total.tt);
     return slope;
 }
 

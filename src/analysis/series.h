@@ -38,7 +38,7 @@ int series_parts(const Series *series, int limit, Moments *parts);
 
 Estimate series_mean(const Series *series);
 
-/* Of the least-squares line. The error is that of a random walk, which a conserved energy's noise is. */
+/* Of the least-squares line. The error allows for noise that adds up, as a conserved energy's does. */
 Estimate series_slope(const Series *series);
 
 /* The RMS about that line. */

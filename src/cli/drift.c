@@ -62,12 +62,16 @@ static void print_audit(const Lab *lab, const Audit *audit, Bytes *text) {
 }
 
 static void print_blame(const Trial *trial, Bytes *text) {
-    const char *effect = trial->causes_instability ? "instability"
-                         : !trial->causes_scatter  ? "drift"
-                         : trial->causes_drift     ? "drift and scatter"
-                                                   : "scatter";
-    bytes_printf(text, "Cause of the %s: %s.\nChange %s: %s.\n", effect, trial->cause.words, trial->cause.key,
-                 trial->cause.advice);
+    const Cause *cause = &trial->cause;
+    if (trial->causes_instability) bytes_printf(text, "Cause of the instability: %s.\n", cause->words);
+    if (trial->causes_drift) bytes_printf(text, "Cause of the drift: %s.\n", cause->words);
+    if (trial->causes_scatter) bytes_printf(text, "Cause of the scatter: %s.\n", cause->words);
+    if (trial->spoils_forces)
+        bytes_printf(text,
+                     "Cause of wrong forces, which the energy need not show: %s.\n"
+                     "Their error is about %.1e, where the default mesh gives %.1e.\n",
+                     cause->words, cause->force_error, cause->default_force_error);
+    bytes_printf(text, "Change %s: %s.\n", cause->key, cause->advice);
 }
 
 static void print_verdict(const Lab *lab, const Diagnosis *diagnosis, const Audit *audit, Bytes *text) {
@@ -123,10 +127,11 @@ static json_t *diagnosis_json(const Diagnosis *diagnosis, const Audit *audit) {
         }
         variants = json_with_item(variants, variant);
         if (trial_is_blamed(trial))
-            causes = json_with_item(causes, json_pack("{ss ss ss sb sb sb}", "name", cause->name, "key",
+            causes = json_with_item(causes, json_pack("{ss ss ss sb sb sb sb}", "name", cause->name, "key",
                                                       cause->key, "advice", cause->advice, "drift",
                                                       trial->causes_drift, "scatter", trial->causes_scatter,
-                                                      "instability", trial->causes_instability));
+                                                      "instability", trial->causes_instability, "forces",
+                                                      trial->spoils_forces));
     }
     return json_pack("{ss so sI sf so s{si sf sI so so}}", "verdict", VERDICTS[diagnosis->verdict], "causes",
                      causes, "steps", (json_int_t)diagnosis->steps, "limit", diagnosis->limit, "variants",

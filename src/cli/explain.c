@@ -32,10 +32,10 @@ static void describe_pairs(const Lab *lab, const Explanation *explanation, Table
         double radius;
         int64_t pairs;
     } rows[] = {{"in the outer list", facts->outer_radius, explanation->outer_pairs},
-                {"after pruning (computed)", facts->inner_radius, explanation->kept_pairs},
+                {"kept by the prune", facts->inner_radius, explanation->kept_pairs},
                 {"inside the cut-off", method_cutoff(&lab->input->method), explanation->pairs_in_range}};
     table->heading_rows = 1;
-    table_row(table, "\tradius (%s)\tpairs\tper atom\tuseful", lab_unit(lab, MEASURE_LENGTH));
+    table_row(table, "\twithin (%s)\tpairs\tper atom\tuseful", lab_unit(lab, MEASURE_LENGTH));
     for (size_t k = 0; k < COUNT_OF(rows); k++)
         table_row(table, "%s\t%.3f\t%" PRId64 "\t%.1f\t%.0f%%", rows[k].name, rows[k].radius, rows[k].pairs,
                   (double)rows[k].pairs / lab->input->system.atom_count,
@@ -120,7 +120,7 @@ static void write_explanation(const Lab *lab, const Explanation *explanation, By
         bytes_printf(text, "\n");
         page_element(html, "h2", "%s", SECTIONS[k].title);
         table_html(&table, html);
-        if (SECTIONS[k].describe == describe_pairs) bytes_printf(html, "</div></div>\n");
+        if (SECTIONS[k].describe == describe_schedule) bytes_printf(html, "</div></div>\n");
         table_free(&table);
     }
     bytes_printf(text, "Kernel variant\n%s", explanation->facts.defines);

@@ -86,9 +86,14 @@ static Cause smooth_coulomb(CoulombSettings *coulomb) {
 static bool refine_mesh(const Lab *lab, Method *method, Cause *cause, Error *err) {
     *cause = (Cause){"mesh", "the coarseness of the mesh", "a finer mesh", .scatter_limit = FLAW_SCATTER};
     const Box *box = &lab->start.box;
+    Method by_default = *method;
+    by_default.mesh = (MeshSettings){0};
     MeshPlan plan;
+    if (mesh_plan_choose(&plan, &lab->input->system, box, &by_default, &(Error){0}))
+        cause->default_force_error = plan.force_error;
     if (!mesh_plan_choose(&plan, &lab->input->system, box, method, err)) return false;
     if (!plan.order) return true;
+    cause->force_error = plan.force_error;
     advise(cause, "mesh.spacing",
            method->mesh.spacing > 0 ? "leave it out, or lower it"
                                     : "set it to less than `froglet check` shows");

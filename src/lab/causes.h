@@ -16,6 +16,10 @@ typedef struct {
     const char *key;    /* to change in the input; NULL if this cause cannot be at work */
     const char *advice;
     double scatter_limit; /* this cause is not to blame for less, as a share of the kinetic energy's spread */
+
+    /* A mesh's forces are the exact gradient of its energy, so a coarse one can be wrong and yet conserve it.
+     */
+    double force_error, default_force_error; /* estimated and relative; 0 for other causes */
 } Cause;
 
 enum { CAUSE_COUNT = 8 };

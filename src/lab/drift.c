@@ -4,6 +4,7 @@ enum { FIRST_STEPS = 3000, LENGTHENING = 4, SAMPLES = 300, FEWEST_STEPS = 200 };
 
 static const double SURE = 3;     /* standard errors */
 static const double LIKELY = 1.5; /* standard errors */
+static const double SPOILED = 5;  /* times the force error of the default mesh */
 
 static bool exceeds(Estimate estimate, double bound, double errors) {
     return fabs(estimate.value) - errors * estimate.error > bound;
@@ -33,17 +34,18 @@ void drift_judge(Diagnosis *diagnosis) {
     bool blamed = false;
     for (Trial *trial = diagnosis->trials + 1; trial <= last; trial++) {
         if (diagnosis->steps >= FEWEST_STEPS) judge_trial(diagnosis, trial - 1, trial);
+        const Cause *cause = &trial->cause;
+        trial->spoils_forces =
+            cause->default_force_error > 0 && cause->force_error > SPOILED * cause->default_force_error;
         blamed |= trial_is_blamed(trial);
     }
     bool within = !given->unstable && !exceeds(given->drift, diagnosis->limit, -LIKELY);
     bool stays = last->unstable || exceeds(last->drift, diagnosis->limit, SURE);
-    if (diagnosis->steps < FEWEST_STEPS)
-        diagnosis->verdict = VERDICT_TOO_SHORT;
-    else
-        diagnosis->verdict = blamed   ? VERDICT_BLAMED
-                             : within ? VERDICT_CLEAN
-                             : stays  ? VERDICT_UNEXPLAINED
-                                      : VERDICT_TOO_SHORT;
+    diagnosis->verdict = VERDICT_TOO_SHORT;
+    if (blamed)
+        diagnosis->verdict = VERDICT_BLAMED;
+    else if (diagnosis->steps >= FEWEST_STEPS && (within || stays))
+        diagnosis->verdict = within ? VERDICT_CLEAN : VERDICT_UNEXPLAINED;
 }
 
 static bool run_trial(const Lab *lab, const Variant *variant, Trial *trial, Error *err) {

@@ -11,7 +11,7 @@ typedef struct {
     Estimate drift, scatter;
     double kinetic_spread;
     Estimate share; /* of the drift: the variant before, less this one */
-    bool causes_drift, causes_scatter, causes_instability;
+    bool causes_drift, causes_scatter, causes_instability, spoils_forces;
 } Trial;
 
 typedef enum {
@@ -36,7 +36,7 @@ bool drift_diagnose(const Lab *lab, Diagnosis *diagnosis, Error *err);
 void drift_judge(Diagnosis *diagnosis);
 
 static inline bool trial_is_blamed(const Trial *trial) {
-    return trial->causes_drift || trial->causes_scatter || trial->causes_instability;
+    return trial->causes_drift || trial->causes_scatter || trial->causes_instability || trial->spoils_forces;
 }
 
 #endif

@@ -66,12 +66,18 @@ static void draw_atoms(Bytes *html, const Camera *camera, const System *system, 
     size_t order[MAX_DRAWN];
     for (int k = 0; k < count; k++) depths[k] = project(camera, state->positions[chosen[k]]).z;
     gsl_sort_index(order, depths, 1, count);
+    for (int colour = 0; colour < PAGE_COLOURS; colour++)
+        bytes_printf(
+            html,
+            "<radialGradient id=ball%d class=c%d cx=.38 cy=.34 r=.9><stop stop-color='#fff'/>"
+            "<stop offset=.4 stop-color='currentColor'/><stop offset=1 stop-color='#000'/></radialGradient>\n",
+            colour, colour);
     for (int k = 0; k < count; k++) {
         size_t atom = chosen[order[k]];
         int type = system->atoms[atom].type;
         Vec3 at = project(camera, state->positions[atom]);
-        bytes_printf(html, "<circle class='atom c%d' cx='%.0f' cy='%.0f' r='%.1f'/>\n", type % PAGE_COLOURS,
-                     at.x, at.y, fmax(1, camera->scale * atom_radius(system, type)));
+        bytes_printf(html, "<circle fill='url(#ball%d)' cx='%.0f' cy='%.0f' r='%.1f'/>\n",
+                     type % PAGE_COLOURS, at.x, at.y, fmax(1, camera->scale * atom_radius(system, type)));
     }
 }
 

@@ -150,6 +150,7 @@ static void draw_plot(const Plot *plot, Bytes *html) {
 
     bytes_printf(html, "<figure>");
     page_element(html, "b", "%s", plot->title);
+    if (plot->subtitle) page_element(html, "small", "%s", plot->subtitle);
     bytes_printf(html, "<svg role=img viewBox='0 0 %d %d'>\n", WIDTH, HEIGHT);
     draw_axis(html, &plot->x, &x, false);
     draw_axis(html, &plot->y, &y, true);

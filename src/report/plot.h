@@ -30,7 +30,7 @@ typedef struct {
 
 /* Start with the title and the axes, and the rest zero. */
 typedef struct {
-    const char *title;
+    const char *title, *subtitle; /* the second may be NULL */
     PlotAxis x, y;
     Bytes caption;
     ARRAY_OF(Curve) curves;

@@ -86,11 +86,12 @@ static void history_plot(const Report *report, Quantity quantity, const char *ti
     plot_finish(&plot, html);
 }
 
-static void drift_plot(const Report *report, const Statistics *statistics, Bytes *html) {
+static void drift_plot(const Report *report, const char *stage, const Statistics *statistics, Bytes *html) {
     const Series *series = &statistics->series[QUANTITY_CONSERVED];
     Moments total = series_total(series);
     Drift drift = statistics_drift(statistics);
     Plot plot = {.title = "Conserved energy",
+                 .subtitle = stage,
                  .x = {.name = "time in the stage", .unit = symbol(report, MEASURE_TIME)},
                  .y = {.name = "difference from the mean", .unit = symbol(report, MEASURE_ENERGY)}};
     plot_series(&plot, series, SERIES_BLOCKS, 0, total.y);
@@ -103,8 +104,9 @@ static void drift_plot(const Report *report, const Statistics *statistics, Bytes
     plot_finish(&plot, html);
 }
 
-static void rdf_plot(const Report *report, const Rdf *rdf, Bytes *html) {
+static void rdf_plot(const Report *report, const char *stage, const Rdf *rdf, Bytes *html) {
     Plot plot = {.title = "Radial distribution",
+                 .subtitle = stage,
                  .x = {.name = "r", .unit = symbol(report, MEASURE_LENGTH)},
                  .y = {.name = "g(r)"}};
     int bins = rdf_bin_count(rdf), kinds = rdf_kind_count(rdf), peak = 0;
@@ -128,8 +130,9 @@ static void rdf_plot(const Report *report, const Rdf *rdf, Bytes *html) {
     plot_finish(&plot, html);
 }
 
-static void msd_plot(const Report *report, const Msd *msd, Bytes *html) {
+static void msd_plot(const Report *report, const char *stage, const Msd *msd, Bytes *html) {
     Plot plot = {.title = "Mean-square displacement",
+                 .subtitle = stage,
                  .x = {.name = "lag", .unit = symbol(report, MEASURE_TIME)},
                  .y = {.name = "MSD", .unit = symbol(report, MEASURE_AREA)}};
     plot_curve(&plot, CURVE_LINE, 0, "");
@@ -151,28 +154,25 @@ static void msd_plot(const Report *report, const Msd *msd, Bytes *html) {
     plot_finish(&plot, html);
 }
 
-static void stage_section(const Report *report, const ReportStage *stage, Bytes *html) {
+static void stage_plots(const Report *report, const ReportStage *stage, Bytes *html) {
     if (!stage->analysis) return;
-    page_element(html, "h2", "Stage: %s", stage->name);
-    bytes_printf(html, "<div class=grid>\n");
-    if (statistics_of(stage)) drift_plot(report, statistics_of(stage), html);
-    if (stage->analysis->rdf) rdf_plot(report, stage->analysis->rdf, html);
-    if (stage->analysis->msd) msd_plot(report, stage->analysis->msd, html);
-    bytes_printf(html, "</div>\n");
+    if (statistics_of(stage)) drift_plot(report, stage->name, statistics_of(stage), html);
+    if (stage->analysis->rdf) rdf_plot(report, stage->name, stage->analysis->rdf, html);
+    if (stage->analysis->msd) msd_plot(report, stage->name, stage->analysis->msd, html);
 }
 
-void report_times(const char *title, const char *unit, const TimeSpent *times, int count, double scale,
-                  Bytes *html) {
+static void time_table(const Report *report, Bytes *html) {
+    const TimeSpent *end = report->times + report->time_count;
     double total = 0;
-    for (int k = 0; k < count; k++) total += times[k].seconds;
-    if (total <= 0) return;
-    bytes_printf(html, "<figure><b>%s</b><table>\n", title);
-    for (int k = 0; k < count; k++) {
-        double percent = 100 * times[k].seconds / total;
+    for (const TimeSpent *time = report->times; time < end; time++) total += time->seconds;
+    bytes_printf(html, "<figure><b>Where the time went</b><table>\n");
+    for (const TimeSpent *time = report->times; time < end; time++) {
+        if (time->seconds <= 0) continue;
+        double percent = 100 * time->seconds / total;
         bytes_printf(html, "<tr>");
-        page_element(html, "td", "%s", times[k].name);
-        bytes_printf(html, "<td>%.2f %s<td>%.0f%%<td><div class=bar style='width:%.0fpx'></div>\n",
-                     scale * times[k].seconds, unit, percent, 1.5 * fmax(percent, 0));
+        page_element(html, "td", "%s", time->name);
+        bytes_printf(html, "<td>%.2f s<td>%.0f%%<td><div class=bar style='width:%.0fpx'></div>\n",
+                     time->seconds, percent, percent);
     }
     bytes_printf(html, "</table></figure>\n");
 }
@@ -192,12 +192,13 @@ void report_html(const Report *report, Bytes *html) {
     history_plot(report, QUANTITY_DENSITY, "Density", html);
     if (report->last_frame && report->last_frame->atom_count)
         picture_html(report->system, report->last_frame, html);
-    report_times("Where the time went", "s", report->times, report->time_count, 1, html);
+    time_table(report, html);
     bytes_printf(html, "</div>\n");
 
+    bytes_printf(html, "<h2>Stage by stage</h2>\n<div class=grid>\n");
     for (int k = MAX(report->stage_count - DETAILED_STAGES, 0); k < report->stage_count; k++)
-        stage_section(report, &report->stages[k], html);
-    bytes_printf(html, "<h2>Settings</h2>\n");
+        stage_plots(report, &report->stages[k], html);
+    bytes_printf(html, "</div>\n<h2>Settings</h2>\n");
     page_element(html, "pre", "%s", report->settings);
     page_end(html);
 }

@@ -34,8 +34,4 @@ typedef struct {
 /* Appends the page. */
 void report_html(const Report *report, Bytes *html);
 
-/* Appends a figure of times and their shares, for any page. `scale` turns seconds into `unit`. */
-void report_times(const char *title, const char *unit, const TimeSpent *times, int count, double scale,
-                  Bytes *html);
-
 #endif

@@ -36,7 +36,7 @@ END_TEST
 
 /* Over many series, the RMS of the stated errors is the RMS of the true ones. */
 START_TEST(error_bars_are_honest) {
-    double mean_true = 0, mean_stated = 0, slope_true = 0, slope_stated = 0;
+    double true_squares[3] = {0}, stated_squares[3] = {0};
     for (int trial = 0; trial < 400; trial++) {
         Series correlated = {0}, walk = {0};
         double memory = 0, position = 0;
@@ -44,13 +44,17 @@ START_TEST(error_bars_are_honest) {
             series_add(&correlated, k, memory = 0.8 * memory + noise());
             series_add(&walk, k, position += noise());
         }
-        mean_true += pow(series_mean(&correlated).value, 2);
-        mean_stated += pow(series_mean(&correlated).error, 2);
-        slope_true += pow(series_slope(&walk).value, 2);
-        slope_stated += pow(series_slope(&walk).error, 2);
+        Estimate estimates[] = {series_mean(&correlated), series_slope(&walk), series_slope(&correlated)};
+        for (int k = 0; k < 3; k++) {
+            true_squares[k] += pow(estimates[k].value, 2);
+            stated_squares[k] += pow(estimates[k].error, 2);
+        }
     }
-    assert_close(sqrt(mean_stated / mean_true), 1, 0.15);
-    assert_close(sqrt(slope_stated / slope_true), 1, 0.15);
+    assert_close(sqrt(stated_squares[0] / true_squares[0]), 1, 0.15);
+    assert_close(sqrt(stated_squares[1] / true_squares[1]), 1, 0.15);
+
+    /* Jitter can never rule out a slight walk, so its slope's error is on the safe side. */
+    assert_close(sqrt(stated_squares[2] / true_squares[2]), 1.5, 0.5);
 }
 END_TEST
 
