@@ -1,6 +1,7 @@
 /* Each frame counts the neighbours of some atoms of each kind, the centres: all of them in a small system,
  * and an even sample in a large one, which also needs fewer frames. The ideal gas is counted frame by frame,
- * in that frame's box and out to half of its width, so the volume may change. */
+ * in that frame's box and out to half of its width, so the volume may change. Far shells hold many
+ * more pairs than near ones, so most frames leave them out. */
 #include "analysis/rdf.h"
 
 #include "model/neighbours.h"
@@ -13,6 +14,8 @@ enum {
     CENTRES_PER_FRAME = 8000,
     MIN_FRAMES = 5,
     MAX_FRAMES = 50,
+    SHORTEST_INTERVAL = 100, /* steps; frames that are nearer tell little more */
+    FULL_RANGE_EVERY = 5,    /* frames; the others reach half as far, at an eighth of the cost */
     LONGEST_INTERVAL = 2000, /* steps; a long stage takes more frames */
     CHUNKS = 16,             /* of the centres, for threads */
 };
@@ -78,7 +81,8 @@ bool rdf_create(Rdf **rdf, const System *system, const Box *box, int64_t steps, 
     int frames = MIN(MAX(DIVIDE_UP(CENTRES_PER_STAGE, system->atom_count), MIN_FRAMES), MAX_FRAMES);
     double width = system->units.reduced ? 0.01 : 0.005;
     double range = fmin(wanted_range(system), box_width(box) / 2);
-    Progress progress = {.interval = MIN(MAX(steps / frames, 1), LONGEST_INTERVAL),
+    int64_t interval = MAX(steps / frames, MIN(steps / MIN_FRAMES, SHORTEST_INTERVAL));
+    Progress progress = {.interval = MIN(MAX(interval, 1), LONGEST_INTERVAL),
                          .bins = (int64_t)fmin(ceil(range / width), MAX_BINS),
                          .bin_width = width};
     return rdf_allocate(rdf, system, progress, err);
@@ -130,6 +134,8 @@ bool rdf_add_frame(Rdf *rdf, int64_t step, const State *state, Error *err) {
     Progress *progress = &rdf->progress;
     if (step != (progress->frames + 1) * progress->interval) return true;
     int bins = (int)fmin((double)progress->bins, box_width(&state->box) / 2 / progress->bin_width);
+    if (progress->frames % FULL_RANGE_EVERY)
+        bins = MIN(bins, (int)(wanted_range(rdf->system) / 2 / progress->bin_width));
     Neighbours *neighbours = NULL;
     double *rows = NULL;
     bool ok = ALLOCATE(rows, CHUNKS * row_size(rdf), err) &&

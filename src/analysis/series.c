@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Errors come from so many parts. They are too small if a part is shorter than the correlation time. */
-enum { ERROR_PARTS = 10, SPECTRUM_PARTS = 20 };
+enum { ERROR_PARTS = 10, SPECTRUM_PARTS = 40 };
 
 static void moments_merge(Moments *a, const Moments *b) {
     if (a->count == 0) {
@@ -97,7 +97,7 @@ static double slowest_power(const double *powers, int count) {
     double largest = 0, expected = 0, weights = 0;
     for (int k = 2; k < count; k++) largest = fmax(largest, powers[k]);
     if (largest == 0) return 0;
-    for (int doubling = -9; doubling <= 12; doubling++) {
+    for (int doubling = -12; doubling <= 10; doubling++) {
         double walk = ldexp(1, doubling), jitter = 0, determinant = 1;
         for (int k = 2; k < count; k++) {
             double shape = 1 + walk * walk_power(k, count);

@@ -1,5 +1,6 @@
 /* The order matters. A smooth cut-off also hides missed pairs, and a shorter step also hides a rough cut-off,
- * so each cause comes before the changes that would mask it. */
+ * so each cause comes before the changes that would mask it. Last goes the coupling, without which the
+ * system may keep to another temperature altogether. */
 #include "lab/causes.h"
 
 #include <string.h>
@@ -122,8 +123,8 @@ static Cause halve_step(Dynamics *dynamics) {
     dynamics->dt /= 2;
     dynamics->steps *= 2;
     dynamics->sample_every *= 2;
-    return (Cause){"time_step", "the length of the time step", "half the step", "run.dt", "shorten it",
-                   STEP_SCATTER};
+    return (Cause){"time_step",  "the length of the time step", "half the step", "run.dt",
+                   "shorten it", .scatter_limit = STEP_SCATTER};
 }
 
 bool cause_remove(const Lab *lab, int index, Variant *variant, Cause *cause, Error *err) {
@@ -135,8 +136,8 @@ bool cause_remove(const Lab *lab, int index, Variant *variant, Cause *cause, Err
     case 3: return refine_mesh(lab, method, cause, err);
     case 4: *cause = smooth_lj(&method->lj); break;
     case 5: *cause = tighten_constraints(lab, method); break;
-    case 6: *cause = uncouple(&variant->stage.dynamics); break;
-    default: *cause = halve_step(&variant->stage.dynamics);
+    case 6: *cause = halve_step(&variant->stage.dynamics); break;
+    default: *cause = uncouple(&variant->stage.dynamics);
     }
     return true;
 }

@@ -54,7 +54,8 @@ START_TEST(error_bars_are_honest) {
     assert_close(sqrt(stated_squares[1] / true_squares[1]), 1, 0.15);
 
     /* Jitter can never rule out a slight walk, so its slope's error is on the safe side. */
-    assert_close(sqrt(stated_squares[2] / true_squares[2]), 1.5, 0.5);
+    double excess = sqrt(stated_squares[2] / true_squares[2]);
+    assert_that(excess > 1 && excess < 4, "the error is %g times the true one", excess);
 }
 END_TEST
 

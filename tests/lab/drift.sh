@@ -24,22 +24,24 @@ blames_the_buffer() {
 check "no buffer" blames_the_buffer
 check "an unshifted cut-off" blames argon lj.modifier --set lj.modifier=none
 check "a long step" blames argon run.dt --set run.measure.dt=50fs
-check "a coarse mesh" blames salt mesh.spacing --set mesh.spacing=0.5
+check "a coarse mesh" blames salt mesh.spacing --set mesh.spacing=0.4 --set run.measure.steps=600
 
 blames_nothing() {
-    "$1"
-    exits 0 froglet drift "$1.yaml" --json
+    argon
+    exits 0 froglet drift argon.yaml --json
     holds stdout '.verdict == "clean" and .causes == []'
     holds stdout '.audit | .pairs_in_range > 5000 and .missed_pairs / .steps < 1e-4 * .pairs_in_range'
     holds stdout '.variants | (first.drift.value - last.drift.value - ([.[1:][].share.value] | add) | fabs) < 1e-12'
 }
-check "clean argon" blames_nothing argon
-check "clean salt" blames_nothing salt
+check "a clean input" blames_nothing
 
 admits_ignorance() {
     argon 50
     exits 0 froglet drift argon.yaml
     contains stdout "too short to tell"
+    salt 600
+    exits 0 froglet drift salt.yaml --json
+    holds stdout '.verdict == "too short" and .causes == []'
 }
 check "a short run is too short to tell" admits_ignorance
 
