@@ -126,3 +126,10 @@ include tests/input/input.am
 
 include src/cli/cli.am
 include src/install.am
+
+tests_support_libsupport_a_SOURCES += tests/kernels/engine.c tests/kernels/engine.h
+check_PROGRAMS += tests/kernels/forces tests/kernels/lists tests/kernels/dynamics tests/kernels/prepare
+check_PROGRAMS += tests/kernels/races
+RACE_TESTS += tests/kernels/races
+LONG_TESTS += tests/physics/drift.sh tests/physics/ensembles.sh tests/physics/published.sh
+EXTRA_DIST += tests/physics/common.sh

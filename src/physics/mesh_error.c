@@ -22,6 +22,12 @@ static double structure_factor(double k, double cutoff) {
 
 void split_weights(SplitWeights *weights, const Split *split) {
     weights->step = WAVE_STEP / split->cutoff;
+
+    /* The prolate force has a jump at the cut-off, which gives its spectrum a tail that falls only as 1/k. */
+    double rc = split->cutoff,
+           jump = split->kind == SPLIT_PROLATE ? 1 - gsl_pow_3(rc) * split_smooth_force(split, rc) : 0;
+    weights->beyond = 4 * jump * jump / (rc * WAVE_STEP * ERROR_WAVES);
+
     ErrorFactors sum = {0};
     for (int i = ERROR_WAVES - 1; i >= 0; i--) {
         double k = (i + 1) * weights->step, slope, transform = split_spectrum(split, k, &slope);
@@ -82,5 +88,5 @@ double mesh_error(const SplitWeights *weights, const Aliasing *aliasing) {
         ErrorFactors weight = weights->planes[i], share = aliasing->planes[i];
         sum += weight.gain * share.gain + weight.source * share.source + weight.target * share.target;
     }
-    return 2 * weights->step * sum / gsl_pow_3(2 * M_PI);
+    return weights->beyond + 2 * weights->step * sum / gsl_pow_3(2 * M_PI);
 }

@@ -18,6 +18,7 @@ typedef struct {
 /* A split's squared spectrum, summed over each plane. The planes lie `step` apart. */
 typedef struct {
     double step;
+    double beyond; /* the error of all waves past the last plane, which count as lost */
     ErrorFactors planes[ERROR_WAVES];
 } SplitWeights;
 

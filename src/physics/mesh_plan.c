@@ -220,7 +220,9 @@ bool mesh_plan_choose(MeshPlan *plan, const System *system, const Box *box, cons
     double allowed = customary_error(planner, system, method);
     offer_splits(planner, method);
 
-    bool ok = choose_mesh(plan, planner, method, MESH_SHARE * allowed, err);
+    /* The estimate takes the axes as perpendicular, which flatters a coarse mesh more than a fine one. */
+    double squareness = box_volume(box) / (planner->edges[0] * planner->edges[1] * planner->edges[2]);
+    bool ok = choose_mesh(plan, planner, method, MESH_SHARE * squareness * allowed, err);
     if (ok) {
         double error = planner_error(planner, plan->size, plan->order, INFLUENCE_LEAST_SQUARES);
         double for_fit = FIT_SHARE * (method->mesh.spacing ? fmin(error, allowed) : allowed);

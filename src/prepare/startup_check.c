@@ -1,6 +1,6 @@
 /* Each sampled atom's force is summed again on the host, along with how far a correct device may be from it.
  * That allowance grows with the magnitudes of the parts rather than with their sum, which a perfect lattice
- * makes zero. The host uses the engine's own mesh, so the mesh's error needs no allowance. */
+ * makes zero. The host uses the engine's own mesh, so even a coarse one can be held tightly. */
 #include "prepare/startup_check.h"
 
 #include "model/neighbours.h"
@@ -17,6 +17,7 @@ static const double STEEPEST_POWER = 14;  /* r^-12 makes the force over r fall a
 typedef struct {
     Vec3 force;
     double size, allowance;
+    int parts;
 } Expected;
 
 typedef struct {
@@ -39,39 +40,42 @@ static Expected *expected_of(Audit *audit, int atom) {
     return atom % audit->stride ? NULL : &audit->expected[atom / audit->stride];
 }
 
-static void expect(const Audit *audit, Expected *expected, Vec3 force, double size, double doubt) {
+static void expect(Expected *expected, Vec3 force, double size, double doubt) {
     expected->force = vec_add(expected->force, force);
     expected->size += size;
-    expected->allowance += ROUNDING * size + doubt + audit->force_unit;
+    expected->allowance += ROUNDING * size + doubt;
+    expected->parts++;
 }
 
-/* A pair at the cut-off may fall on either side. `misfit` is the error of the kernel's polynomial. */
+/* A pair at the cut-off may fall on either side. `misfit` is what the kernel's polynomial adds to the force
+ * over r. An excluded pair, which has no cut-off, may be computed with or without it. */
 static void expect_pair_term(Audit *audit, int i, Vec3 separation, PairTerm term, double cutoff,
                              double misfit) {
-    double r = vec_length(separation),
-           doubt = term.size * STEEPEST_POWER * audit->blur + 2 * fabs(misfit) * r;
+    double r = vec_length(separation), doubt = term.size * STEEPEST_POWER * audit->blur;
     if (r > cutoff + audit->blur) return;
-    if (r > cutoff - audit->blur) doubt += fabs(term.force) * r;
-    expect(audit, expected_of(audit, i), vec_scale(term.force, separation), term.size * r, doubt);
+    if (r > cutoff - audit->blur) doubt += (fabs(term.force) + fabs(misfit)) * r;
+    if (isinf(cutoff)) doubt += fabs(misfit) * r;
+    expect(expected_of(audit, i), vec_scale(term.force + misfit, separation), term.size * r, doubt);
 }
 
 static double fit_error(const Split *split, const SmoothFit *fit, double r) {
-    return r < split->cutoff ? fit_force(fit, r) - split_smooth_force(split, r) : 0;
+    return r < split->cutoff * (1 + ROUNDING) ? fit_force(fit, r) - split_smooth_force(split, r) : 0;
 }
 
 static void expect_pair(Audit *audit, int i, int j, Vec3 separation, bool excluded) {
     const ForceField *field = &audit->field;
     const MeshPlan *plan = field->plan;
     const Atom *a = &field->system->atoms[i], *b = &field->system->atoms[j];
-    double r = vec_length(separation);
+    const Method *method = field->method;
+    double r = vec_length(separation), grid_c6 = mesh_plan_grid_c6(plan, a->type, b->type);
+    double fitted_qq =
+        method->coulomb.kernel == EWALD_TABLE ? 0 : coulomb_factor(field) * a->charge * b->charge;
     expect_pair_term(audit, i, separation, pair_lj(field, i, j, r, excluded),
-                     excluded ? INFINITY : field->method->lj.cutoff,
-                     mesh_plan_grid_c6(plan, a->type, b->type) *
-                         fit_error(&plan->dispersion, &plan->dispersion_fit, r));
+                     excluded ? INFINITY : method->lj.cutoff,
+                     grid_c6 * fit_error(&plan->dispersion, &plan->dispersion_fit, r));
     expect_pair_term(audit, i, separation, pair_coulomb(field, i, j, r, excluded),
-                     excluded ? INFINITY : field->method->coulomb.cutoff,
-                     coulomb_factor(field) * a->charge * b->charge *
-                         fit_error(&plan->coulomb, &plan->coulomb_fit, r));
+                     excluded ? INFINITY : method->coulomb.cutoff,
+                     -fitted_qq * fit_error(&plan->coulomb, &plan->coulomb_fit, r));
 }
 
 static void visit_neighbour(void *context, int i, int j, Vec3 separation) {
@@ -112,7 +116,7 @@ static void expect_term(Audit *audit, const Term *term, int member, Expected *ex
             positions[k].at[axis] -= audit->blur;
             doubt += vec_length(vec_sub(blurred[member], forces[member]));
         }
-    expect(audit, expected, forces[member], vec_length(forces[member]), doubt);
+    expect(expected, forces[member], vec_length(forces[member]), doubt);
 }
 
 static void expect_terms(Audit *audit) {
@@ -134,9 +138,15 @@ static bool expect_mesh(Audit *audit, Channel channel, Error *err) {
     for (int i = 0; i < audit->state->atom_count; i++)
         strongest = fmax(strongest, fabs(channel_weight(&audit->field, &channel, i)));
     double field = channel.factor * strongest * half * split_smooth_force(channel.split, half);
+
+    /* In a skewed box the shortest wave along an edge has two equally good aliases, and the device may take
+     * the other. They differ by a part of the mesh's own error. */
+    const Box *box = &audit->state->box;
+    bool skewed = box->b.x != 0 || box->c.x != 0 || box->c.y != 0;
+    double doubt = MESH_ROUNDING + skewed * 30 * audit->field.plan->force_error;
     for (int k = 0; k < audit->count; k++) {
         double size = vec_length(forces[k]) + fabs(field * channel_weight(&audit->field, &channel, atoms[k]));
-        expect(audit, &audit->expected[k], forces[k], size, MESH_ROUNDING * size);
+        expect(&audit->expected[k], forces[k], size, doubt * size);
     }
     return true;
 }
@@ -148,7 +158,8 @@ static bool compare(const Audit *audit, const Vec3 *forces, StartupCheck *result
         if (!isfinite(expected->allowance)) continue;
         Vec3 found = forces[k * audit->stride], right = expected->force;
         double error = vec_length(vec_sub(found, right));
-        if (!(error <= expected->allowance + audit->force_unit))
+        double fixed_point = 3 * audit->force_unit * sqrt(expected->parts + 1); /* each part is rounded */
+        if (!(error <= expected->allowance + fixed_point))
             return fail_with(
                 err, STATUS_DEVICE,
                 "the device computes wrong forces: (%.6g, %.6g, %.6g) on atom %d, where double precision "

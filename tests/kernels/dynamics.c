@@ -100,7 +100,7 @@ START_TEST(a_spinning_molecule_exerts_no_pressure) {
     (_i ? scene_add_chains : scene_add_waters)(&scene, 1);
     scene_heat(&scene, 300, 0.0005);
     const Samples *samples =
-        engine_run(engine_for(&scene), &scene, (Dynamics){.dt = 0.0005, .steps = 4000, .sample_every = 1});
+        engine_run(engine_for(&scene), &scene, (Dynamics){.dt = 0.0005, .steps = 20000, .sample_every = 3});
     double pressure = 0, ideal = 0;
     FOR_EACH (const Sample, sample, *samples) {
         pressure += sample->pressure;

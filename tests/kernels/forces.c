@@ -23,11 +23,11 @@ static const Variant variants[] = {
     {MIXING_GEOMETRIC, MODIFIER_NONE, .coulomb = COULOMB_NONE},
     {MIXING_LORENTZ_BERTHELOT, MODIFIER_FORCE_SWITCH, .coulomb = COULOMB_CUTOFF},
     {MIXING_TABLE, MODIFIER_POTENTIAL_SWITCH, .coulomb = COULOMB_REACTION_FIELD},
-    {MIXING_GEOMETRIC, MODIFIER_POTENTIAL_SHIFT, COULOMB_PME, .split = SPLIT_PROLATE, .mesh = {0.13, 5}},
+    {MIXING_GEOMETRIC, MODIFIER_POTENTIAL_SHIFT, COULOMB_PME, .split = SPLIT_PROLATE, .mesh = {0.09, 5}},
     {MIXING_LORENTZ_BERTHELOT, MODIFIER_POTENTIAL_SHIFT, COULOMB_PME, .split = SPLIT_GAUSSIAN,
      .kernel = EWALD_TABLE, .mesh = {0.13, 7}, .coulomb_cutoff = 1.1},
     {MIXING_TABLE, MODIFIER_POTENTIAL_SHIFT, COULOMB_PME, LJ_PME, RULE_GEOMETRIC, SPLIT_GAUSSIAN,
-     .mesh = {0.12, 8}},
+     .mesh = {0.1, 8}},
     {MIXING_LORENTZ_BERTHELOT, MODIFIER_NONE, COULOMB_NONE, LJ_PME, RULE_LORENTZ_BERTHELOT,
      .mesh = {0.09, 6}},
 };
@@ -97,8 +97,8 @@ START_TEST(triclinic_and_barely_large_enough_boxes_agree) {
 }
 
 START_TEST(a_mesh_too_large_for_the_small_transform_agrees) {
-    begin_variant(&variants[3], (Box){vec(1.9, 0, 0), vec(0.4, 2, 0), vec(0.3, -0.5, 4.5)}, 0.33);
-    scene.method.mesh = (MeshSettings){0.06, 4};
+    begin_variant(&variants[3], (Box){vec(1.9, 0, 0), vec(0.4, 2, 0), vec(0.3, -0.5, 3.5)}, 0.33);
+    scene.method.mesh = (MeshSettings){0.04, 4};
     scene_add_waters(&scene, 200);
     assert_engine_agrees(&scene, FINE_MESH);
     ck_assert_int_gt(md_facts(engine_current()).mesh->size[2], SMALL_MESH_EDGE);

@@ -33,12 +33,14 @@ static void assert_each_pair_once(Md *md, double depth) {
         }
 }
 
-/* Reduced, with any skew, and in every other trial barely wide enough. */
+/* With any skew that the engine accepts, and in every other trial barely wide enough. */
 static Box random_box(int trial) {
     Vec3 edges = vec_add(vec(4, 4, 4), random_vector(2.5)), skew = random_vector(trial % 3 ? 0.5 : 0);
     Box box = {vec(edges.x, 0, 0), vec(skew.x * edges.x, edges.y, 0),
                vec(skew.y * edges.x, skew.z * edges.y, edges.z)};
-    return box_scaled(&box, (trial % 2 ? 1.80001 : test_random(1.9, 7)) / box_width(&box));
+    box = box_scaled(&box, (trial % 2 ? 1.80001 : test_random(1.9, 7)) / box_width(&box));
+    Vec3 heights = box_heights(&box);
+    return fmin(heights.x, fmin(heights.y, heights.z)) > 1.04 ? box : random_box(trial);
 }
 
 /* Atoms lie anywhere, in the whole box or in a clump, with so weak a potential that none is too close. */

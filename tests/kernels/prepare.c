@@ -79,6 +79,7 @@ START_TEST(the_check_passes_a_coarse_mesh_in_a_skewed_box) {
 START_TEST(the_check_notices_wrong_pairs_terms_and_meshes) {
     scene_begin_solution(&scene);
     Md *md = engine_for(&scene);
+    engine_relax(md, &scene, 2000);
     assert_ok(check_start(md, &scene.method), &err);
 
     Scene told = scene;

@@ -35,7 +35,7 @@ END
     agrees "bond energy over its share, less 1" "$(moment bond "$(jq -n '200 * 2 * 1.03 / 1.01')" 1)" "0 0" 0.01
 }
 
-# The volume of n free atoms has mean (n + 1) kT / p and relative variance 1 / (n + 1).
+# For n free atoms whose centre of mass is at rest, the volume has mean n kT / p and relative variance 1 / n.
 ideal_gas_volume() {
     simulate <<END
 units: lj
@@ -46,8 +46,8 @@ run:
   - {name: measure, dt: 0.01, duration: 20000, temperature: 1, tau_t: 0.1, pressure: 0.02, tau_p: 1}
 output: {energies_every: 100, trajectory_every: 0}
 END
-    agrees "volume over (n + 1) kT / p, less 1" "$(moment volume 3250 1)" "0 0" 0.005
-    agrees "its relative variance" "$(moment volume 3250 2)" "$(jq -n '1 / 65') 0" 0.001
+    agrees "volume over n kT / p, less 1" "$(moment volume 3200 1)" "0 0" 0.005
+    agrees "its relative variance" "$(moment volume 3200 2)" "$(jq -n '1 / 64') 0" 0.001
 }
 
 check "the kinetic energy is canonical" canonical_kinetic_energy
