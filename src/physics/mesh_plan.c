@@ -221,7 +221,7 @@ bool mesh_plan_choose(MeshPlan *plan, const System *system, const Box *box, cons
     offer_splits(planner, method);
 
     /* The estimate takes the axes as perpendicular, which flatters a coarse mesh more than a fine one. */
-    double squareness = box_volume(box) / (planner->edges[0] * planner->edges[1] * planner->edges[2]);
+    double squareness = pow(box_volume(box) / (planner->edges[0] * planner->edges[1] * planner->edges[2]), 2);
     bool ok = choose_mesh(plan, planner, method, MESH_SHARE * squareness * allowed, err);
     if (ok) {
         double error = planner_error(planner, plan->size, plan->order, INFLUENCE_LEAST_SQUARES);

@@ -1,5 +1,6 @@
 /* The kernels against the double-precision sum. Each variant is one compiled program, so the table pairs up
  * the options until every one has been seen, rather than trying all their combinations. */
+#include "reference/terms.h"
 #include "tests/kernels/engine.h"
 #include "tests/support/test.h"
 
@@ -58,14 +59,22 @@ START_TEST(every_variant_agrees_at_every_cluster_boundary) {
     }
 }
 
-/* Its only force is the mesh's error, which is small against the 40 kJ/mol/nm between two such ions. */
+/* Its only force is the mesh's error, which the host's mesh shares. Two such ions, a cut-off apart, have an
+ * energy and a force of about 40. */
 START_TEST(every_variant_agrees_for_one_atom) {
     static Evaluation found, right;
     double tolerance = begin_variant(&variants[_i], box_rectangular(3.2, 3.3, 3.4), 0.32);
     scene_add_ions(&scene, 1);
     engine_evaluate(engine_for(&scene), &scene, &found);
     scene_reference(&scene, &right);
-    assert_close(vec_length(found.forces[0]), 0, variants[_i].mesh.order ? 40 * tolerance : 0);
+    ForceField field = {&scene.system, &scene.method, md_facts(engine_current()).mesh};
+    Vec3 force = vec(0, 0, 0);
+    Error err = {0};
+    for (int index = 0; index < channel_count(&field); index++) {
+        Channel channel = channel_at(&field, index);
+        assert_ok(mesh_sum(&field, &channel, &scene.state, &(int){0}, 1, &force, &err), &err);
+    }
+    assert_close(vec_length(vec_sub(found.forces[0], force)), 0, 40 * SINGLE_PRECISION);
     assert_close(energies_potential(&found.energies), energies_potential(&right.energies), 40 * tolerance);
 }
 
