@@ -165,22 +165,3 @@ void constrain_forces(const System *system, const State *state, Vec3 *forces) {
         group_fix_rates(&group, 0, forces);
     }
 }
-
-double kinetic_energy(const System *system, const State *state) {
-    double sum = 0;
-    for (int i = 0; i < system->atom_count; i++)
-        sum += system->atoms[i].mass * vec_dot(state->velocities[i], state->velocities[i]);
-    return sum / 2;
-}
-
-void remove_centre_of_mass_motion(const System *system, State *state) {
-    if (system->atom_count < 2) return;
-    Vec3 momentum = vec(0, 0, 0);
-    double mass = 0;
-    for (int i = 0; i < system->atom_count; i++) {
-        momentum = vec_add_scaled(momentum, system->atoms[i].mass, state->velocities[i]);
-        mass += system->atoms[i].mass;
-    }
-    for (int i = 0; i < system->atom_count; i++)
-        state->velocities[i] = vec_add_scaled(state->velocities[i], -1 / mass, momentum);
-}

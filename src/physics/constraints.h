@@ -17,9 +17,4 @@ void constrain_velocities(const System *system, State *state, double dt);
 /* Takes out of `forces` whatever the constraints would bear, leaving the gradient along them. */
 void constrain_forces(const System *system, const State *state, Vec3 *forces);
 
-double kinetic_energy(const System *system, const State *state);
-
-/* Brings the centre of mass to rest, unless there is only one atom. */
-void remove_centre_of_mass_motion(const System *system, State *state);
-
 #endif

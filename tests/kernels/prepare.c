@@ -85,7 +85,8 @@ START_TEST(the_check_notices_wrong_pairs_terms_and_meshes) {
     Scene told = scene;
     if (_i == 0) told.method.coulomb.epsilon_r = 1.02;
     if (_i == 1) told.system.terms.count = 0;
-    if (_i == 2) ((MeshPlan *)md_facts(md).mesh)->coulomb.legendre[1] *= 1.02;
+    if (_i == 2)
+        ((MeshPlan *)md_facts(md).mesh)->coulomb.cutoff *= 1.05; /* only the host's mesh follows this */
     ck_assert(!startup_check(md, &told.system, &told.method, &told.state, &(StartupCheck){0}, &err));
     ck_assert_int_eq(err.status, STATUS_DEVICE);
 }
