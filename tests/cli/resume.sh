@@ -91,6 +91,38 @@ lengthening_keeps_even_spacing() {
     awk -F, 'NR > 1 && $(NF - 1) != (NR - 2) * 10 { exit 1 } END { exit NR != 601 }' case.out/energies.csv
 }
 
+# goes_on_from STEP STEPS: the last stage in case.out went on from there to that length. Its averages cover both
+# parts, and its conserved energy has no jump, as it would if the thermostat's or barostat's books were lost.
+goes_on_from() {
+    contains stderr "stage measure goes on from step $1"
+    mean=$(awk -F, '$NF != "measure" { next }
+        n++ && ($5 - conserved)^2 > 0.5^2 { exit 1 }
+        { conserved = $5; sum += $2 }
+        END { printf "%.10g", sum / n }' case.out/energies.csv)
+    holds case.out/summary.json ".stages[-1] | .steps == $2 and (.averages.temperature.mean - $mean | fabs) < 1e-6"
+}
+
+# a_stored_checkpoint_opens FOLDER
+a_stored_checkpoint_opens() {
+    mkdir case.out
+    cat "$1/checkpoint" >case.out/checkpoint
+    cat "$1/energies.csv" >case.out/energies.csv
+    exits 0 froglet run "$1/case.yaml" --resume --set run.measure.steps=120
+    goes_on_from 57 120
+    holds case.out/summary.json '.stages[0].minimization.potential < 0 and .stages[2].diffusion != null'
+}
+
+# Oclgrind runs the kernels as a GPU would.
+on_another_device() {
+    command -v oclgrind || skip "needs oclgrind"
+    skip_if_sanitized
+    fixture=$source_dir/tests/cli/checkpoint-1
+    froglet run "$fixture/case.yaml"
+    exits 0 oclgrind froglet run "$fixture/case.yaml" --resume --set run.measure.steps=61
+    contains stderr "device: Oclgrind"
+    goes_on_from 57 61
+}
+
 # refuses TEXT ARGUMENT...
 refuses() {
     message=$1
@@ -143,6 +175,10 @@ check "rigid water under PME and a barostat" water_resumes
 check "resuming starts a new run, and leaves a finished one as it is" a_finished_run_stays_as_it_is
 check "a run is lengthened by steps and by stages" lengthens
 check "a lengthened stage keeps its sampling interval" lengthening_keeps_even_spacing
+for stored in "$source_dir"/tests/cli/checkpoint-*; do
+    check "the stored $(basename "$stored") opens" a_stored_checkpoint_opens "$stored"
+done
+check "a run goes on on another device" on_another_device
 check "changed physics is refused" changes_are_refused
 check "only the last stage can be lengthened" only_the_last_stage_is_lengthened
 check "damaged files are refused" damage_is_refused
