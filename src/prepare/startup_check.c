@@ -10,7 +10,7 @@
 
 enum { SAMPLE_ATOMS = 64 };
 
-static const double ROUNDING = 1e-4;      /* of a force, generously */
+static const double ROUNDING = 3e-5;      /* of a force, generously */
 static const double MESH_ROUNDING = 2e-3; /* it is a difference of potentials that a whole transform made */
 static const double STEEPEST_POWER = 14;  /* r^-12 makes the force over r fall as r^-14 */
 
@@ -143,7 +143,7 @@ static bool expect_mesh(Audit *audit, Channel channel, Error *err) {
      * the other. They differ by a part of the mesh's own error. */
     const Box *box = &audit->state->box;
     bool skewed = box->b.x != 0 || box->c.x != 0 || box->c.y != 0;
-    double doubt = MESH_ROUNDING + skewed * 30 * audit->field.plan->force_error;
+    double doubt = MESH_ROUNDING + skewed * 3 * audit->field.plan->force_error;
     for (int k = 0; k < audit->count; k++) {
         double size = vec_length(forces[k]) + fabs(field * channel_weight(&audit->field, &channel, atoms[k]));
         expect(&audit->expected[k], forces[k], size, doubt * size);

@@ -174,6 +174,7 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, NULL, engine_close);
     tcase_add_test(tests, a_bond_follows_leapfrogs_exact_solution);
     tcase_add_test(tests, the_energy_error_grows_as_the_square_of_the_step);
     tcase_add_loop_test(tests, each_ensemble_keeps_its_conserved_energy_and_the_constraints, 0, 3);

@@ -7,7 +7,7 @@ static Device *device;
 static Md *engine;
 static Samples samples;
 
-static void close_device(void) {
+void engine_close(void) {
     md_free(engine);
     device_free(device);
     free(samples.at);
@@ -15,11 +15,9 @@ static void close_device(void) {
 
 Md *engine_for(const Scene *scene) {
     Error err = {0};
-    if (!device) {
+    if (!device)
         assert_ok(device_open(&device, &(DeviceOptions){.choice = getenv("FROGLET_TEST_DEVICE")}, &err),
                   &err);
-        atexit(close_device);
-    }
     md_free(engine);
     engine = NULL;
     assert_ok(md_create(&engine, device, &scene->system, &scene->method, &scene->state.box, &err), &err);

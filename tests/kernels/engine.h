@@ -6,9 +6,12 @@
 #include "md/md.h"
 #include "tests/kernels/scene.h"
 
-/* A new engine for the scene. It lives until the next call, or the program's end. */
+/* A new engine for the scene. It lives until the next call, or engine_close(). */
 Md *engine_for(const Scene *scene);
 Md *engine_current(void);
+
+/* A program's last fixture. atexit() would be too late: a driver may have torn itself down by then. */
+void engine_close(void);
 
 void engine_evaluate(Md *md, const Scene *scene, Evaluation *result);
 

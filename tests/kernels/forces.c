@@ -194,6 +194,7 @@ START_TEST(the_virial_is_the_energys_volume_derivative) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, NULL, engine_close);
     tcase_add_loop_test(tests, every_variant_agrees_at_every_cluster_boundary, 0, COUNT_OF(variants));
     tcase_add_loop_test(tests, every_variant_agrees_for_one_atom, 0, COUNT_OF(variants));
     tcase_add_loop_test(tests, bonded_terms_and_exclusions_agree, 0, 3);

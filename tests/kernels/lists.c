@@ -81,6 +81,7 @@ START_TEST(lists_stay_complete_as_they_age) {
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, NULL, engine_close);
     tcase_add_loop_test(tests, random_boxes_and_exclusions, 0, 40);
     tcase_add_loop_test(tests, lists_stay_complete_as_they_age, 0, 2);
 }

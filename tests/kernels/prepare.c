@@ -85,13 +85,13 @@ START_TEST(the_check_notices_wrong_pairs_terms_and_meshes) {
     Scene told = scene;
     if (_i == 0) told.method.coulomb.epsilon_r = 1.02;
     if (_i == 1) told.system.terms.count = 0;
-    if (_i == 2)
-        ((MeshPlan *)md_facts(md).mesh)->coulomb.cutoff *= 1.05; /* only the host's mesh follows this */
+    if (_i == 2) ((MeshPlan *)md_facts(md).mesh)->size[0] /= 2;
     ck_assert(!startup_check(md, &told.system, &told.method, &told.state, &(StartupCheck){0}, &err));
     ck_assert_int_eq(err.status, STATUS_DEVICE);
 }
 
 void add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, NULL, engine_close);
     tcase_add_test(tests, thirteen_atoms_relax_to_the_icosahedron);
     tcase_add_test(tests, molecules_thrown_on_each_other_are_minimised);
     tcase_add_test(tests, an_impossible_force_ends_by_itself);
