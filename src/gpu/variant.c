@@ -31,7 +31,7 @@ static void choose_for_device(Variant *variant, const DeviceInfo *device) {
     variant->update_group = MIN(variant->ptx ? 128 : 64, most);
     variant->mesh_group = MIN(256, most);
     variant->resident_group = knob("K_RGROUP", 512);
-    variant->scratch_words = (int)MIN(device->local_memory / sizeof(int) - 320, 8960);
+    variant->scratch_words = (int)MIN(device->local_memory / sizeof(int) - 576, 8960);
 }
 
 static void choose_lj(Variant *variant, const System *system, const Method *method, const MeshPlan *plan) {
