@@ -7,7 +7,8 @@ START_TEST(a_few_steps_of_everything) {
     Method method = scene_method(_i ? COULOMB_PME : COULOMB_REACTION_FIELD);
     method.pair_list.lifetime = 3;
     method.pair_list.prune_interval = 2;
-    scene_begin(&scene, method, box_octahedron(1.9), 0.8);
+    Box box = _i == 2 ? box_rectangular(1.9, 1.9, 16) : box_octahedron(1.9); /* the long one needs VkFFT */
+    scene_begin(&scene, method, box, 0.8);
     scene_add_chains(&scene, 2);
     scene_add_waters(&scene, 4);
     scene_add_ions(&scene, 2);
@@ -31,5 +32,5 @@ START_TEST(a_few_steps_of_everything) {
 
 void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, NULL, engine_close);
-    tcase_add_loop_test(tests, a_few_steps_of_everything, 0, 2);
+    tcase_add_loop_test(tests, a_few_steps_of_everything, 0, 3);
 }
