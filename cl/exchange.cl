@@ -78,7 +78,8 @@ EXCHANGE_KERNEL(export_forces) {
     FOR_OWN_SLOTS(first, VECTOR) {
         Slots slots;
         UNROLL for (uint l = 0; l < VECTOR; l++) slots.at[l] = min(first + l, end - 1);
-        Real3 f = times(1 / c->p.guard.force_scale, forces_take(c, slots));
+        Real3 f = times(1 / c->p.guard.force_scale, forces_read(c, slots));
+        forces_clear(c, slots);
         scatter(snapshot, slots, (Quad){as_uints(f.x), as_uints(f.y), as_uints(f.z), 0});
     }
 }

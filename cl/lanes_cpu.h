@@ -63,6 +63,10 @@ INLINE real reciprocal(real x) {
     return y * fused(-x, y, 2.0f);
 }
 
+INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
+    return (r2 < cutoff2) & ((mask & bit) != 0) ? value : (real)0;
+}
+
 /* ---- Who is who. */
 
 #define team_lane() 0u
@@ -98,11 +102,12 @@ typedef float8 loose_float8 __attribute__((aligned(4)));
 #define local_load(pointer) (*(const local loose_real *)(pointer))
 #define local_store(pointer, value) (*(local loose_real *)(pointer) = (value))
 
-INLINE uints load_for_clusters(const global uint *values) {
+INLINE uints cluster_slots(const global uint *clusters, bool listed, Slots *slots) {
+    UNROLL for (int l = 0; l < VECTOR; l++) slots->at[l] = clusters[l / CLUSTER] * CLUSTER + l % CLUSTER;
 #if VECTOR == 16
-    return (uints)((uint8)values[0], (uint8)values[1]);
+    return (uints)((uint8)clusters[0], (uint8)clusters[1]) * CLUSTER + lane_numbers() % CLUSTER;
 #else
-    return (uints)values[0];
+    return clusters[0] * CLUSTER + lane_numbers();
 #endif
 }
 
@@ -181,7 +186,7 @@ INLINE Slots entries_slots(Entries entries) {
 #define group_barrier()
 #define warp_any(c, condition) (condition)
 #define warp_claim(c, from) atomic_inc(from)
-#define group_max(c, shared, value) (*(shared) = (value))
+#define group_max(shared, value) (*(shared) = (value))
 
 INLINE uint team_append(const Context *c, global uint *list, uint count, uints values, ints keep) {
 #ifdef AVX512
@@ -258,15 +263,20 @@ INLINE void force_add(const Context *c, uint slot, float3 f) {
     force_copy(c, c->copy)[slot] += as_uint4(fixed.s0123);
 }
 
-INLINE Real3 forces_take(const Context *c, Slots slots) {
+INLINE Real3 forces_read(const Context *c, Slots slots) {
     uint4 rows[VECTOR];
     UNROLL for (int l = 0; l < VECTOR; l++) rows[l] = 0;
     for (uint copy = 0; copy < c->p.copies; copy++) {
         UNROLL for (int l = 0; l < VECTOR; l++) rows[l] += force_copy(c, copy)[slots.at[l]];
-        UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, copy)[slots.at[l]] = 0;
     }
     Quad f = from_rows(rows);
     return (Real3){to_real(as_ints(f.x)), to_real(as_ints(f.y)), to_real(as_ints(f.z))};
+}
+
+INLINE void forces_clear(const Context *c, Slots slots) {
+    for (uint copy = 0; copy < c->p.copies; copy++) {
+        UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, copy)[slots.at[l]] = 0;
+    }
 }
 
 INLINE void force_clear(const Context *c, uint slot) {

@@ -26,7 +26,6 @@ typedef struct { real x, y, z; } Real3;
 
 /* ---- Arithmetic. */
 
-#define fused fma
 #define to_real convert_float
 #define to_fixed convert_int_rte
 #define least fmin
@@ -34,16 +33,45 @@ typedef struct { real x, y, z; } Real3;
 #define any_lane(flags) (flags) /* of this work-item */
 
 #if PTX
+/* NVIDIA's fma() keeps denormals, and so cannot absorb a neighbouring negation that does not. */
+INLINE real fused(real a, real b, real c) {
+    __asm__("fma.rn.ftz.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+    return c;
+}
+
+/* For data that is read once, and should not push the atoms out of the caches. */
+INLINE uint load_once(const global uint *word) {
+#ifdef PLAIN_LOAD
+    return *word;
+#endif
+    uint value;
+    __asm__ volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(word));
+    return value;
+}
+
 INLINE real inverse_sqrt(real x) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 }
 
 INLINE real reciprocal(real x) {
-    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 }
+
+/* `value` if the pair is within the cut-off and has its bit in the mask, else 0. Written out, because the
+ * compiler's own version takes three instructions more. */
+INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
+    __asm__("{ .reg .pred p; .reg .b32 t; and.b32 t, %3, %4; setp.ne.u32 p, t, 0;"
+            "setp.lt.and.f32 p, %1, %2, p; selp.f32 %0, %0, 0f00000000, p; }"
+            : "+f"(value)
+            : "f"(r2), "f"(cutoff2), "r"(mask), "r"(bit));
+    return value;
+}
 #else
+#define if_interacting(value, r2, cutoff2, mask, bit) ((r2) < (cutoff2) && (mask) & (bit) ? (value) : 0)
+#define fused fma
+#define load_once(word) (*(word))
 #define inverse_sqrt rsqrt
 #define reciprocal(x) (1.0f / (x))
 #endif
@@ -58,9 +86,9 @@ INLINE real reciprocal(real x) {
 #define team_in_warp() (warp_lane() / LANES)
 #define teams_in_warp() (warp_size() / LANES)
 
-/* Warps are dealt to the work-groups in turn, so that a small system reaches every compute unit. */
+/* Where there are few, warps are dealt to the work-groups in turn, so that they reach every compute unit. */
 #define grid_item()                                                                                          \
-    ((group_item() / warp_size() * (uint)get_num_groups(0) + (uint)get_group_id(0)) * warp_size() +          \
+    (group_size() < RESIDENT_GROUP ? (uint)get_global_id(0) : (group_item() / warp_size() * (uint)get_num_groups(0) + (uint)get_group_id(0)) * warp_size() +          \
      warp_lane())
 
 #define LISTS_A_TURN teams_in_warp() /* what a warp claims at a time */
@@ -78,9 +106,12 @@ INLINE real reciprocal(real x) {
 #define local_load(pointer) (*(pointer))
 #define local_store(pointer, value) (*(pointer) = (value))
 
-/* Lanes 0 to 7 get the first value, 8 to 15 the second, and so on. */
-#define load_for_clusters(values) ((values)[team_lane() / CLUSTER])
-#define load_bytes(bytes) ((uint)(bytes)[team_lane()])
+#define load_bytes(bytes) ((uint)*(bytes)) /* one for each lane of the work-item */
+
+/* The slots of consecutive clusters, one for each lane. `clusters` points to this work-item's. */
+INLINE uints cluster_slots(const global uint *clusters, bool listed, Slots *slots) {
+    return slots->at[0] = (listed ? *clusters : 0) * CLUSTER + team_lane() % CLUSTER;
+}
 
 /* For arrays of uint4, int4 or float4. */
 INLINE Quad gather(const global void *array, Slots slots) {
@@ -98,32 +129,33 @@ INLINE void gather_two(const global float2 *array, Slots slots, real *x, real *y
     *y = both.y;
 }
 
-#define look_up(table, index, length) ((table)[index])
+#define look_up(table, index, length) ((void)(length), (table)[index])
 
 /* A lane's entry of an inner list. Past the end it is one that no atom interacts with. */
 typedef uint Entries;
-#define entries_load(inner, k, count) ((k) < (count) ? (inner)[k] : 0)
+#define entries_load(inner, k, count) ((k) < (count) ? load_once((inner) + (k)) : 0)
 #define entries_bits(entries) (entries)
 #define entries_slots(entries) ((Slots){{(entries) >> 8}})
 
 /* ---- Working together. Every lane of a warp must reach these calls. */
 
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define group_max atomic_max /* of a word in local memory */
 
 #if PTX
 INLINE uint warp_read(const Context *c, uint value, uint lane) {
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
     return value;
 }
 
 INLINE uint warp_swap(const Context *c, uint value, uint distance) {
-    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
     return value;
 }
 
 INLINE uint warp_vote(bool condition) {
     uint votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
                  : "=r"(votes)
                  : "r"((uint)condition));
     return votes;
@@ -131,26 +163,18 @@ INLINE uint warp_vote(bool condition) {
 
 #define warp_any(c, condition) (LANES == 32 ? (condition) : warp_vote(condition) != 0)
 #define team_vote(c, condition) (warp_vote(condition) >> (team_in_warp() * LANES) & (~0u >> (32 - LANES)))
-#define warp_fence() asm volatile("bar.warp.sync -1;" ::: "memory")
-#define add_long(sum, value) asm volatile("red.global.add.u64 [%0], %1;" ::"l"(sum), "l"(value) : "memory")
-#define add_int(sum, value) asm volatile("red.global.add.s32 [%0], %1;" ::"l"(sum), "r"(value))
-
-/* Raises `shared`, a word of local memory, to the largest of the work-group's values. */
-INLINE void group_max(const Context *c, local int *shared, int value) {
-    UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
-        value = max(value, (int)warp_swap(c, value, distance));
-    }
-    if (warp_lane() == 0) atomic_max(shared, value);
-}
+#define warp_fence() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
+#define add_long(sum, value) __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(sum), "l"(value) : "memory")
+#define add_int(sum, value) __asm__ volatile("red.global.add.s32 [%0], %1;" ::"l"(sum), "r"(value))
 
 /* For work-groups that wait for each other: what was written before the add is seen after the read. */
 INLINE void publish_add(volatile global uint *word) {
-    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(word) : "memory");
+    __asm__ volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(word) : "memory");
 }
 
 INLINE uint published(volatile global uint *word) {
     uint value;
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
     return value;
 }
 #else
@@ -179,7 +203,6 @@ INLINE uint merge_bits(const Context *c, uint word, uint bits) {
 #define warp_fence() barrier(CLK_GLOBAL_MEM_FENCE)
 #define add_long add_in_halves
 #define add_int atomic_add
-#define group_max(c, shared, value) atomic_max(shared, value)
 #endif
 
 /* The counter's next number, for the whole warp. */
@@ -226,11 +249,14 @@ INLINE void sums_add(global long *sums, each_sum value) {
 
 INLINE void force_add(const Context *c, uint slot, float3 f) {
     add_int(c->forces + slot, to_fixed(f.x));
-    add_int(c->forces + c->p.slot_capacity + slot, to_fixed(f.y));
-    add_int(c->forces + 2 * c->p.slot_capacity + slot, to_fixed(f.z));
+    add_int(c->forces + (slot + c->p.slot_capacity), to_fixed(f.y));
+    add_int(c->forces + (slot + 2 * c->p.slot_capacity), to_fixed(f.z));
 }
 
 INLINE void forces_add(const Context *c, Slots slots, Real3 f) {
+#ifdef NO_RED
+    if (f.x == 1.2345f)
+#endif
     force_add(c, slots.at[0], (float3)(f.x, f.y, f.z));
 }
 
@@ -243,12 +269,13 @@ INLINE void force_clear(const Context *c, uint slot) {
     UNROLL for (int axis = 0; axis < 3; axis++) c->forces[axis * c->p.slot_capacity + slot] = 0;
 }
 
-/* Reads and clears. */
-INLINE Real3 forces_take(const Context *c, Slots slots) {
-    const global int *f = c->forces + slots.at[0];
-    Real3 force = {f[0], f[c->p.slot_capacity], f[2 * c->p.slot_capacity]};
+INLINE void forces_clear(const Context *c, Slots slots) {
     force_clear(c, slots.at[0]);
-    return force;
+}
+
+INLINE Real3 forces_read(const Context *c, Slots slots) {
+    uint slot = slots.at[0], pitch = c->p.slot_capacity;
+    return (Real3){c->forces[slot], c->forces[slot + pitch], c->forces[slot + 2 * pitch]};
 }
 
 /* ---- The mesh. A row is the MESH_ORDER points of a spline along x, in local memory. */

@@ -86,8 +86,8 @@ INLINE Tile tile_fit(const Context *c, uint first, uint end) {
         if (group_item() < 6) bounds[group_item()] = 0;
         group_barrier();
         int extremes[6] = {-low.x, -low.y, -low.z, high.x, high.y, high.z};
-        if (group_item() - warp_lane() < tile.count) {
-            UNROLL for (int k = 0; k < 6; k++) group_max(c, bounds + k, extremes[k]);
+        if (group_item() < tile.count) {
+            UNROLL for (int k = 0; k < 6; k++) group_max(bounds + k, extremes[k]);
         }
         group_barrier();
         tile.low = -(int3)(bounds[0], bounds[1], bounds[2]);

@@ -49,18 +49,18 @@ INLINE Real3 partners_meet(const Context *c, const Cluster *cluster, Partners j,
         }
 
         /* A masked pair may be at any distance, even none: choosing, not multiplying, drops its infinity. */
-        ints counts = (r2 < field->cutoff2) & ((mask & 1u << i) != 0);
-        force = counts ? force : (real)0;
+#define COUNTED(value) if_interacting(value, r2, field->cutoff2, mask, 1u << i)
+        force = COUNTED(force);
         sums->x[i] = fused(force, r.x, sums->x[i]);
         sums->y[i] = fused(force, r.y, sums->y[i]);
         sums->z[i] = fused(force, r.z, sums->z[i]);
         total = add_times(total, -force, r);
         if (energy) {
-            tally_virial(&sums->tally, r, times(force, r));
-            if (i < lj_atoms) sums->tally.at[SUM_LJ] += counts ? lj_energy : (real)0;
-            if (COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += counts ? coulomb_energy : (real)0;
+            if (i < lj_atoms) sums->tally.at[SUM_LJ] += COUNTED(lj_energy);
+            if (COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += COUNTED(coulomb_energy);
         }
     }
+    if (energy) tally_virial(&sums->tally, position, total);
     return total;
 }
 
@@ -110,6 +110,10 @@ INLINE each_sum list_forces(const Context *c, uint index, bool prune, bool energ
     else
         entries_meet(c, &cluster, inner_entries(c, &list), count, CLUSTER, energy, &sums);
 
+    /* Positions are relative to the origin, at the image that interacts, so the virial needs no shift terms. */
+    UNROLL for (int i = 0; i < CLUSTER; i++) {
+        if (energy) tally_virial(&sums.tally, all_lanes(cluster.position[i]), (Real3){sums.x[i], sums.y[i], sums.z[i]});
+    }
     Real3 force = {each_to_real(team_sum_each(c, sums.x)), each_to_real(team_sum_each(c, sums.y)),
                    each_to_real(team_sum_each(c, sums.z))};
     forces_add_to_cluster(c, list.cluster, watched_and_scaled(c, force, &sums));

@@ -11,29 +11,28 @@ typedef struct {
     Quad atom;
 } Candidates;
 
-/* The atoms of j-clusters `k` onwards. Past the end of the list their masks are empty. */
-INLINE Candidates candidates_load(const Context *c, const PairList *list, uint k) {
-    const global uint *outer = c->search + c->p.layout.entries + list->first + (k < list->count ? k : 0);
-    const global uchar *masks = (const global uchar *)(c->search + c->p.layout.masks);
-    uints number = k + lane_numbers() / CLUSTER, mask = list->atoms;
-    if (k < list->masked) {
-        uints given = load_bytes(masks + (size_t)(list->first_mask + k) * CLUSTER);
-        mask = number < list->masked ? mask & given : mask;
+/* The atoms of the next PRUNE_DEPTH turns, from j-cluster `k` on. Past the list's end their masks are empty. */
+INLINE void candidates_load(const Context *c, const PairList *list, uint k, Candidates *candidates) {
+    const global uint *outer = c->search + (c->p.layout.entries + list->first + k + team_lane() / CLUSTER);
+    ints left = as_ints(list->count - k - lane_numbers() / CLUSTER);
+    UNROLL for (int n = 0; n < PRUNE_DEPTH; n++) {
+        Slots slots;
+        ints listed = left > n * CLUSTERS_A_TURN;
+        uints slot = cluster_slots(outer + n * CLUSTERS_A_TURN, any_lane(listed), &slots);
+        candidates[n] = (Candidates){slot << 8 | (listed ? (uints)list->atoms : (uints)0), gather(c->positions, slots)};
     }
-    mask = number < list->count ? mask : (uints)0;
+    if (k >= list->masked) return;
 
-    Slots slots;
-    UNROLL for (uint l = 0; l < VECTOR; l++) {
-        slots.at[l] = outer[(team_lane() + l) / CLUSTER] * CLUSTER + (team_lane() + l) % CLUSTER;
+    const global uchar *masks = (const global uchar *)(c->search + c->p.layout.masks + 2 * (list->first_mask + k));
+    UNROLL for (int n = 0; n < PRUNE_DEPTH; n++) {
+        ints masked = left - (list->count - list->masked) > n * CLUSTERS_A_TURN;
+        if (any_lane(masked)) candidates[n].entry &= masked ? load_bytes(masks + team_lane() + n * LANES) | ~0xffu : (uints)~0u;
     }
-    uints slot = load_for_clusters(outer) * CLUSTER + lane_numbers() % CLUSTER;
-    return (Candidates){slot << 8 | mask, gather(c->positions, slots)};
 }
 
 /* Returns the number of inner entries. */
 INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cluster) {
-    /* |i - j|^2 = |j|^2 - 2 (i.j - |i|^2 / 2) takes three multiply-adds a pair, where a difference takes six.
-     */
+    /* |i - j|^2 = |j|^2 - 2 (i.j - |i|^2 / 2) takes three multiply-adds a pair; differences take six. */
     float start[CLUSTER];
     UNROLL for (int i = 0; i < CLUSTER; i++) {
         float3 r = cluster->position[i];
@@ -44,9 +43,7 @@ INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cl
     uint kept = 0;
     for (uint k = 0; warp_any(c, k < list->count); k += PRUNE_DEPTH * CLUSTERS_A_TURN) {
         Candidates candidates[PRUNE_DEPTH];
-        UNROLL for (uint n = 0; n < PRUNE_DEPTH; n++) {
-            candidates[n] = candidates_load(c, list, k + n * CLUSTERS_A_TURN);
-        }
+        candidates_load(c, list, k, candidates);
         UNROLL for (uint n = 0; n < PRUNE_DEPTH; n++) {
             Real3 j = cluster_place(cluster, candidates[n].atom);
             real best;

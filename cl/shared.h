@@ -6,7 +6,7 @@
 #ifndef FROGLET_CL_SHARED_H
 #define FROGLET_CL_SHARED_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;

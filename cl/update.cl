@@ -11,6 +11,7 @@ typedef struct {
     Slots slots;
     ints present; /* other lanes repeat a slot, and count for nothing */
     Quad position;
+    Quad mark; /* where it was at the last prune or, in the step of a prune, at the search */
     Real3 old_velocity, velocity;
     real inverse_mass;
 } Movers;
@@ -20,16 +21,14 @@ typedef struct {
     Tally virial, kinetic, momentum;
 } Update;
 
-INLINE Movers movers_kick(const Context *c, Slots slots, ints present) {
+/* Only reads, so that the loads of a whole body can be in flight together. */
+INLINE Movers movers_kick(const Context *c, Slots slots, ints present, bool pruned) {
     Quad position = gather(c->positions, slots), velocity = gather(c->velocities, slots);
+    Quad mark = gather(pruned ? anchors(c) : c->pruned_at, slots);
     real inverse_mass = as_real(velocity.w);
     real kick = inverse_mass * (c->p.integrator.dt / c->p.guard.force_scale);
-    return (Movers){slots,
-                    present,
-                    position,
-                    as_real3(velocity),
-                    add_times(as_real3(velocity), kick, forces_take(c, slots)),
-                    inverse_mass};
+    Real3 kicked = add_times(as_real3(velocity), kick, forces_read(c, slots));
+    return (Movers){slots, present, position, mark, as_real3(velocity), kicked, inverse_mass};
 }
 
 INLINE ints moved_beyond(const Context *c, Quad now, Quad then, float distance2) {
@@ -44,12 +43,12 @@ INLINE void request_prune(const Context *c) {
 /* The outer list matters only when it is pruned, so it is enough to check it then. */
 INLINE void movers_watch(const Context *c, const Movers *m, Quad moved, bool pruned) {
     const Guard *guard = &c->p.guard;
+    if (any_lane(m->present & moved_beyond(c, moved, pruned ? m->position : m->mark, guard->prune_travel2)))
+        request_prune(c);
+    if (!pruned && !guard->watch_every_step) return;
+    Quad anchor = pruned ? m->mark : gather(anchors(c), m->slots);
+    if (any_lane(m->present & moved_beyond(c, moved, anchor, guard->list_travel2))) atomic_or(&c->control->alarm, 1);
     if (pruned) scatter(c->pruned_at, m->slots, m->position);
-    Quad pruned_at = pruned ? m->position : gather(c->pruned_at, m->slots);
-    if (any_lane(m->present & moved_beyond(c, moved, pruned_at, guard->prune_travel2))) request_prune(c);
-    if ((pruned || guard->watch_every_step) &&
-        any_lane(m->present & moved_beyond(c, moved, gather(anchors(c), m->slots), guard->list_travel2)))
-        atomic_or(&c->control->alarm, 1);
 }
 
 INLINE void movers_measure(const Movers *m, Update *update) {
@@ -83,6 +82,7 @@ INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {
                   m->position.y + as_uints(to_fixed(fractions.y)),
                   m->position.z + as_uints(to_fixed(fractions.z)), m->position.w};
     movers_watch(c, m, moved, update->pruned);
+    forces_clear(c, m->slots);
     scatter(c->positions, m->slots, moved);
     scatter(c->velocities, m->slots,
             (Quad){as_uints(m->velocity.x), as_uints(m->velocity.y), as_uints(m->velocity.z),
@@ -91,23 +91,18 @@ INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {
 }
 
 INLINE void atoms_move(const Context *c, Slots slots, ints present, Update *update) {
-    Movers atoms = movers_kick(c, slots, present);
+    Movers atoms = movers_kick(c, slots, present, update->pruned);
     movers_drift(c, &atoms, update);
 }
 
 /* Where a body has fewer ends, the centre stands in; it is stored last, over them. */
-INLINE Movers end_kick(const Context *c, const Movers *centre, uints link) {
+INLINE Movers end_kick(const Context *c, const Movers *centre, uints link, bool pruned) {
     ints linked = as_ints(link) >= 0;
-    if (!any_lane(linked)) {
-        Movers absent = *centre;
-        absent.present = 0;
-        return absent;
-    }
     Slots slots;
     UNROLL for (int l = 0; l < VECTOR; l++) {
         slots.at[l] = element(linked, l) ? element(link, l) : centre->slots.at[l];
     }
-    return movers_kick(c, slots, linked & centre->present);
+    return movers_kick(c, slots, linked & centre->present, pruned);
 }
 
 INLINE void molecules_move(const Context *c, Slots slots, ints present, int body, Update *update) {
@@ -117,12 +112,12 @@ INLINE void molecules_move(const Context *c, Slots slots, ints present, int body
     uints link[4] = {links.x, links.y, links.z, links.w};
     real lengths[4] = {as_real(shape.x), as_real(shape.y), as_real(shape.z), as_real(shape.w)};
 
-    Movers centre = movers_kick(c, slots, present), ends[4];
+    Movers centre = movers_kick(c, slots, present, update->pruned), ends[4];
     Real3 old[4], free[4], corrections[4];
     real recoil[4];
     ints linked[4];
     UNROLL for (int h = 0; h < count; h++) {
-        ends[h] = end_kick(c, &centre, body == BODY_WATER ? link[h] & INT_MAX : link[h]);
+        ends[h] = end_kick(c, &centre, body == BODY_WATER ? link[h] & INT_MAX : link[h], update->pruned);
         linked[h] = as_ints(link[h]) >= 0;
         old[h] = short_separations(c, ends[h].position, centre.position);
         free[h] = add_times(old[h], dt, subtract(ends[h].velocity, centre.velocity));

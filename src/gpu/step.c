@@ -22,16 +22,26 @@ static size_t claiming_groups(const Gpu *gpu) {
     return 4 * (size_t)gpu->parameters.copies;
 }
 
+static size_t groups_by_slot(const Gpu *gpu) {
+    int slots = gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : gpu->variant.update_group;
+    return DIVIDE_UP(gpu->parameters.layout.slot_count, slots);
+}
+
 static void launch_by_slot(Gpu *gpu, KernelId id, Batch batch) {
-    int items = gpu->variant.update_group, slots = gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : items;
-    gpu_launch(gpu, id, batch, DIVIDE_UP(gpu->parameters.layout.slot_count, slots), items);
+    gpu_launch(gpu, id, batch, groups_by_slot(gpu), gpu->variant.update_group);
+}
+
+/* These loop over the slots. A GPU gets few enough work-groups that their sums do not queue for the Record. */
+static void launch_update(Gpu *gpu, KernelId id, Batch batch) {
+    size_t groups = groups_by_slot(gpu), most = (size_t)compute_units(gpu) * (size_t)knob("K_UITEMS", 1024) / gpu->variant.update_group;
+    gpu_launch(gpu, id, batch, gpu->variant.cpu_lanes ? groups : MIN(groups, most), gpu->variant.update_group);
 }
 
 static void short_range_forces(Gpu *gpu, Batch batch, bool energy) {
     const Variant *variant = &gpu->variant;
     size_t groups = variant->cpu_lanes
                         ? claiming_groups(gpu)
-                        : (size_t)compute_units(gpu) * (size_t)knob("K_ITEMS", 768) / variant->force_group;
+                        : (size_t)compute_units(gpu) * (size_t)knob("K_ITEMS", 512) / variant->force_group;
     gpu_launch(gpu, energy ? KERNEL_forces_and_energies : KERNEL_forces, batch, groups, variant->force_group);
 }
 
@@ -62,8 +72,8 @@ static void compute_forces(Gpu *gpu, Batch batch, bool energy) {
 /* One step of the simulation. The force kernel prunes first if the last update asked for it. */
 static void step(Gpu *gpu, Batch batch, u32 duties) {
     compute_forces(gpu, batch, duties & DUTY_ENERGY);
-    launch_by_slot(gpu, duties ? KERNEL_update_and_measure : KERNEL_update, batch);
-    if (duties & DUTY_COUPLE) launch_by_slot(gpu, KERNEL_coupling, batch);
+    launch_update(gpu, duties ? KERNEL_update_and_measure : KERNEL_update, batch);
+    if (duties & DUTY_COUPLE) launch_update(gpu, KERNEL_coupling, batch);
 }
 
 static void resident_steps(Gpu *gpu, Batch batch) {
