@@ -116,6 +116,21 @@ INLINE size_t mesh_words(const Context *c) {
     return (size_t)c->p.mesh.row_pitch * c->p.mesh.ny * c->p.mesh.nz;
 }
 
+/* A GPU reads several points before it needs the first, so as to wait for memory only once. */
+INLINE void row_exchange(local int *words, global int *weights, const global float *potential, int corner,
+                         int width, int n, bool outwards) {
+    for (int first = group_item() % TILE_ROW_ITEMS; first < width; first += TILE_ROW_ITEMS * TILE_ROW_ITEMS) {
+        int values[TILE_ROW_ITEMS];
+        UNROLL for (int k = 0, x = first; k < TILE_ROW_ITEMS; k++, x += TILE_ROW_ITEMS) {
+            values[k] = x >= width ? 0 : outwards ? words[x] : as_int(potential[around(corner + x, n)]);
+        }
+        UNROLL for (int k = 0, x = first; k < TILE_ROW_ITEMS; k++, x += TILE_ROW_ITEMS) {
+            if (!outwards && x < width) words[x] = values[k];
+            if (outwards && (CPU_LANES || values[k])) mesh_add(weights + around(corner + x, n), values[k]);
+        }
+    }
+}
+
 /* Adds the tile to the integer mesh, or fills it from the potential. */
 INLINE void tile_exchange(const Context *c, const Tile *tile, int channel, bool outwards) {
     int3 n = mesh_size(c), corner = tile->home + tile->low;
@@ -126,13 +141,7 @@ INLINE void tile_exchange(const Context *c, const Tile *tile, int channel, bool 
         int z = quotient(row, tile->size.y), y = row - z * tile->size.y;
         int start = (around(corner.z + z, n.z) * n.y + around(corner.y + y, n.y)) * c->p.mesh.row_pitch;
         local int *words = c->scratch + row * tile->size.x;
-        for (int x = group_item() % TILE_ROW_ITEMS; x < tile->size.x; x += TILE_ROW_ITEMS) {
-            int point = start + around(corner.x + x, n.x);
-            if (!outwards)
-                ((local float *)words)[x] = potential[point];
-            else if (CPU_LANES || words[x])
-                mesh_add(weights + point, words[x]);
-        }
+        row_exchange(words, weights + start, potential + start, corner.x, tile->size.x, n.x, outwards);
     }
 }
 

@@ -69,12 +69,10 @@ INLINE void all_forces(const Context *c, bool energy) {
     TICK(1)
     if (group < crew) crew_solve(c, energy);
 #endif
-    uint turn = group < crew ? NO_TURN : group_item() / warp_size() * (groups - crew) + group - crew;
-    uint dealt = RESIDENT_GROUP / warp_size() * (groups - crew);
-    if (energy)
-        short_range_forces(c, turn, dealt, true);
-    else
-        short_range_forces(c, turn, dealt, false);
+    /* Where the pairs take far longer than the mesh, the crew has time for its share of them. */
+    uint latecomers = turn_count(c) < 4 * groups * (RESIDENT_GROUP / warp_size()) ? crew : 0;
+    if (energy) short_range_forces(c, latecomers, true);
+    else short_range_forces(c, latecomers, false);
 #if MESHES
     TICK(6)
     group_await(c, COUNTER_MESH_STAGE, groups + 3 * crew);

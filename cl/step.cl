@@ -25,20 +25,42 @@ INLINE bool copy_take(Context *c, int from) {
     return c->copy < c->p.copies;
 }
 
-#define NO_TURN UINT_MAX
+/* Short-ranged work comes in turns, each enough for a warp: first the listed terms, then the pair lists.
+ *
+ * Most turns are dealt out in rounds, a run of them to each work-group, since lists in a row read the same
+ * j-atoms and then find them in its cache. The rest go to whichever warp is free, which evens out the load. */
+typedef struct {
+    uint turns, round, dealt;
+} Deal;
 
-/* Listed terms, then pair lists, a warp's turn at a time. The first `dealt` turns have been dealt out, and
- * this warp's is `turn`, if it has one; the others go to whichever warp is free. */
-INLINE void short_range_forces(const Context *c, uint turn, uint dealt, bool energy) {
-    uint listed = listed_turns(c);
-    uint turns = listed + (c->p.layout.list_count + LISTS_A_TURN - 1) / LISTS_A_TURN;
+INLINE uint turn_count(const Context *c) {
+    return listed_turns(c) + (c->p.layout.list_count + LISTS_A_TURN - 1) / LISTS_A_TURN;
+}
+
+INLINE uint turn_claim(const Context *c, Deal deal) {
+    return deal.dealt < deal.turns ? deal.dealt + warp_claim(c, counter(c, COUNTER_WORK)) : deal.turns;
+}
+
+INLINE uint turn_after(const Context *c, Deal deal, uint turn) {
+    return turn + deal.round < deal.dealt ? turn + deal.round : turn_claim(c, deal);
+}
+
+#ifndef DEALT
+#define DEALT 6
+#endif
+/* The first `latecomers` work-groups are dealt nothing. */
+INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
+    uint listed = listed_turns(c), turns = turn_count(c);
+    uint groups = get_num_groups(0) - latecomers, group = get_group_id(0) - latecomers;
+    uint warp = group_item() / warp_size(), run = min(group_size() / warp_size(), (turns + groups - 1) / max(groups, 1u));
+    Deal deal = {turns, run * groups, run * groups * max(1u, turns * DEALT / 8 / max(run * groups, 1u))};
     bool prune = prune_is_due(c);
-#define NEXT_TURN() (dealt < turns ? dealt + warp_claim(c, counter(c, COUNTER_WORK)) : turns)
-    if (turn == NO_TURN) turn = NEXT_TURN();
-    for (; turn < listed; turn = NEXT_TURN()) listed_forces(c, turn, energy);
+
+    uint turn = group < groups && warp < run ? group * run + warp : turn_claim(c, deal);
+    for (; turn < listed; turn = turn_after(c, deal, turn)) listed_forces(c, turn, energy);
 
     each_sum sums = 0;
-    for (; turn < turns; turn = NEXT_TURN()) {
+    for (; turn < turns; turn = turn_after(c, deal, turn)) {
         uint first = (turn - listed) * LISTS_A_TURN;
         uint end = CPU_LANES ? min(first + LISTS_A_TURN, c->p.layout.list_count) : first + 1;
         _Pragma("unroll 1") for (uint list = first; list < end; list++) {
@@ -50,10 +72,7 @@ INLINE void short_range_forces(const Context *c, uint turn, uint dealt, bool ene
 
 INLINE void short_range_launch(Context *c, bool energy) {
     if (!forces_open(c) || !copy_take(c, COUNTER_FORCE_COPIES)) return;
-    if (CPU_LANES)
-        short_range_forces(c, NO_TURN, 0, energy);
-    else
-        short_range_forces(c, grid_item() / warp_size(), get_global_size(0) / warp_size(), energy);
+    short_range_forces(c, CPU_LANES ? get_num_groups(0) : 0, energy);
 }
 
 STEP_KERNEL(forces, FORCE_GROUP) {

@@ -14,7 +14,7 @@ static int compute_units(const Gpu *gpu) {
 /* PoCL reports its threads as compute units, so on a CPU nothing that changes bits may depend on them. */
 int gpu_lists_wanted(const Gpu *gpu) {
     if (gpu->variant.cpu_lanes) return 1;
-    return (int)(knob("K_LISTS", 0.7) * compute_units(gpu) * ITEMS_A_UNIT / gpu->variant.lanes);
+    return (int)(knob("K_LISTS", 0.5) * compute_units(gpu) * ITEMS_A_UNIT / gpu->variant.lanes);
 }
 
 /* On a CPU, work-groups claim their work. PoCL deals them out in runs, so it takes a few for each thread. */

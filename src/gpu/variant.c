@@ -12,8 +12,8 @@ static int gpu_lanes(const DeviceInfo *device, const System *system, const Metho
     if (method->pair_list.lanes != AUTOMATIC) return method->pair_list.lanes;
     double neighbours = system->atom_count / box_volume(box) * 4 * M_PI / 3 * pow(method_cutoff(method), 3);
     double clusters_a_unit = (double)system->atom_count / CLUSTER / device->compute_units;
-    if (neighbours < 150) return clusters_a_unit > 60 ? 8 : clusters_a_unit > 15 ? 16 : 32;
-    return clusters_a_unit > 100 ? 16 : 32;
+    if (neighbours > 150) return 32;
+    return clusters_a_unit > 200 ? 8 : clusters_a_unit > 15 ? 16 : 32;
 }
 
 static void choose_for_device(Variant *variant, const DeviceInfo *device) {
@@ -27,7 +27,7 @@ static void choose_for_device(Variant *variant, const DeviceInfo *device) {
     int most = (int)device->max_group_size;
     variant->ptx = device->has_ptx;
     variant->load_early = knob("K_EARLY", 1);
-    variant->force_group = MIN(variant->ptx ? 128 : 64, most);
+    variant->force_group = MIN(variant->ptx ? (int)knob("K_FGROUP", 512) : 64, most);
     variant->update_group = MIN(variant->ptx ? 128 : 64, most);
     variant->mesh_group = MIN(256, most);
     variant->resident_group = knob("K_RGROUP", 512);

@@ -38,6 +38,8 @@ void coupling_configure(Md *md) {
     const Dynamics *dynamics = &md->dynamics;
     double cutoff = method_cutoff(&md->method), mass = 0;
     for (int i = 0; i < md->system->atom_count; i++) mass += md->system->atoms[i].mass;
+    md->freedom = system_degrees_of_freedom(md->system);
+    md->density_times_volume = system_density(md->system, 1);
     Integrator *integrator = &md->gpu.parameters.integrator;
     *integrator = (Integrator){.dt = (float)dynamics->dt,
                                .longest_step2 = (float)pow(0.3 * cutoff, 2),
@@ -109,7 +111,7 @@ static void draw_noise(const Md *md, int64_t step, Record *record) {
     counter = next_bits(&counter);
     gsl_rng random = {&split_mix, &counter};
 
-    double others = system_degrees_of_freedom(md->system) - 1;
+    double others = md->freedom - 1;
     record->thermostat_noise = (float)gsl_ran_gaussian_ziggurat(&random, 1);
     record->barostat_noise = (float)gsl_ran_gaussian_ziggurat(&random, 1);
     record->chi_squared = others > 0 ? (float)gsl_ran_chisq(&random, others) : 0;
@@ -182,7 +184,7 @@ static Sample sample_of(const Md *md, const Record *record) {
     Sample sample = {.step = step_of(md, record->step), .volume = volume_at(md, record->box_scale)};
     sample.energies = record_energies(md, record, sample.volume);
     sample.potential = energies_potential(&sample.energies);
-    sample.density = system_density(system, sample.volume);
+    sample.density = md->density_times_volume / sample.volume;
 
     Vec3 kinetic =
         vec_scale(0.25, vec_add(three_sums(record, SUM_KINETIC), three_sums(record, SUM_KINETIC + 3)));
@@ -192,8 +194,7 @@ static Sample sample_of(const Md *md, const Record *record) {
         sample.pressure += sample.pressure_diagonal[axis] / 3;
         sample.kinetic += kinetic.at[axis];
     }
-    double freedom = system_degrees_of_freedom(system);
-    sample.temperature = freedom > 0 ? 2 * sample.kinetic / (freedom * system->units.boltzmann) : 0;
+    sample.temperature = md->freedom > 0 ? 2 * sample.kinetic / (md->freedom * system->units.boltzmann) : 0;
     return sample;
 }
 

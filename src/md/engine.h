@@ -47,6 +47,7 @@ struct Md {
     int64_t step;
     Control control; /* as of the last pause */
     Books books;
+    double freedom, density_times_volume; /* each takes a pass over the atoms */
     Record records[MOST_RECORDS + 1]; /* those on the device, then one with no duties */
     int record_count;
 

@@ -37,7 +37,7 @@ void lists_choose_rules(Md *md) {
     rules->background =
         given->background == AUTOMATIC ? !on_cpu && given->buffer == AUTOMATIC : given->background;
     rules->lifetime = (int)knob("K_LIFE", on_cpu ? 50 : md->system->atom_count < 50000 ? 100 : 60);
-    rules->prune_cost = knob("K_PRUNE", md->gpu.variant.coulomb == FIELD_NONE ? 1.3 : 0.8);
+    rules->prune_cost = knob("K_PRUNE", md->gpu.variant.coulomb == FIELD_NONE ? 1.8 : 1.1);
 }
 
 static double finite_or(double value, double otherwise) {

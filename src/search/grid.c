@@ -130,6 +130,8 @@ static inline void bounds_of(const Point *points, const u8 *order, int count, Po
     *high = most;
 }
 
+typedef int16_t Shorts __attribute__((vector_size(32)));
+
 /* Orders up to 64 points along their longest extent. Each one's rank is the number of smaller keys: more
  * comparisons than a sort makes, but sixteen at a time and with no branch. */
 static inline void order_lengthwise(const Point *points, u8 *order, int count) {
@@ -142,13 +144,16 @@ static inline void order_lengthwise(const Point *points, u8 *order, int count) {
     int16_t keys[SUPER_ATOMS] = {0}, ranks[SUPER_ATOMS];
     for (int k = 0; k < count; k++)
         keys[k] = (int16_t)((int)((points[order[k]].at[axis] - low.at[axis]) * scale) << 6 | order[k]);
-    for (int first = 0; first < count; first += 16) {
-        int16_t smaller[16] = {0};
+    for (int first = 0; first < count; first += 32) {
+        Shorts these, those, below_these = {0}, below_those = {0};
+        memcpy(&these, keys + first, sizeof these);
+        memcpy(&those, keys + first + 16, sizeof those);
         for (int other = 0; other < count; other++) {
-#pragma omp simd
-            for (int k = 0; k < 16; k++) smaller[k] = (int16_t)(smaller[k] + (keys[first + k] > keys[other]));
+            below_these -= these > keys[other];
+            below_those -= those > keys[other];
         }
-        memcpy(ranks + first, smaller, sizeof smaller);
+        memcpy(ranks + first, &below_these, sizeof these);
+        memcpy(ranks + first + 16, &below_those, sizeof those);
     }
     for (int k = 0; k < count; k++) order[ranks[k]] = keys[k] & (SUPER_ATOMS - 1);
 }
@@ -212,6 +217,7 @@ VECTORISED static void build_super(Grid *grid, u32 index, u32 first_cluster, con
     Point points[SUPER_ATOMS] = {0}, low, high;
     u8 order[SUPER_ATOMS];
     for (int n = 0; n < count; n++) {
+        __builtin_prefetch(&grid->slot_of_atom[atoms[n].w], 1);
         float u = (float)(int)atoms[n].x, v = (float)(int)atoms[n].y, w = (float)(int)atoms[n].z;
         points[n] = (Point){
             {u * edges->ax + v * edges->bx + w * edges->cx, v * edges->by + w * edges->cy, w * edges->cz}};
