@@ -87,10 +87,11 @@ static void print_verdict(const Lab *lab, const Diagnosis *diagnosis, const Audi
     if (diagnosis->verdict == VERDICT_CLEAN && audit->missed && lab->input->method.pair_list.buffer >= 0)
         bytes_printf(text, "pair_list.buffer does let pairs be missed, but too few to matter here.\n");
     if (diagnosis->verdict == VERDICT_TOO_SHORT)
-        bytes_printf(text,
-                     "The run is too short to tell whether, or why, the drift passes %g %s per atom.\n"
-                     "Lengthen it: --set run.%s.steps=%" PRId64 "\n",
-                     diagnosis->limit, unit, lab_stage(lab)->name, MAX(8 * diagnosis->steps, 2000));
+        bytes_printf(
+            text,
+            "No cause stands out, but the run is too short to tell whether, or why, the drift passes\n%g %s per atom. "
+            "Lengthen it: --set run.%s.steps=%" PRId64 "\n",
+            diagnosis->limit, unit, lab_stage(lab)->name, MAX(4 * diagnosis->steps, 3000));
     if (diagnosis->verdict == VERDICT_UNEXPLAINED)
         bytes_printf(
             text,

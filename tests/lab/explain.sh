@@ -18,7 +18,7 @@ counts_pairs() {
 check "explain counts the pairs at each radius" counts_pairs
 
 draws() {
-    salt
+    salt 100
     exits 0 froglet explain salt.yaml -o page.html --set 'title=</script><b>x'
     contains stdout "B-splines"
     contains page.html "&#60;/script&#62;&#60;b&#62;x"

@@ -11,7 +11,7 @@ froglet() {
     command froglet "$@" || [ $? -eq 1 ]
 }
 END
-    sed -n '/^```sh$/,/^```$/{/^```/!p}' "$source_dir/doc/labs.md" >>labs.sh
+    grep -E '^(froglet|    --)' "$source_dir/doc/labs.md" >>labs.sh
     sh -e labs.sh
     ls step/sweep.html modifiers/sweep.csv lists.html buffers/sweep.csv coulomb/sweep.csv argon.out/report.html
 }
