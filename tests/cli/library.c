@@ -4,6 +4,7 @@
 #include "run/run.h"
 #include "tests/support/test.h"
 
+#include <locale.h>
 #include <string.h>
 
 enum { ATOMS = 256, VALUES = 3 * ATOMS };
@@ -86,6 +87,23 @@ START_TEST(failures_are_statuses_with_messages) {
     froglet_free(simulation);
 }
 
+/* run.sh repeats these tests in a locale with a decimal comma. */
+START_TEST(files_have_decimal_points_in_any_locale) {
+    Bytes csv = {0};
+    Error err = {0};
+    setlocale(LC_NUMERIC, "");
+    char callers_point = *localeconv()->decimal_point;
+    Froglet *simulation = load(false);
+    assert_done(froglet_run(simulation, test_path("results"), 0));
+    ck_assert_int_eq(*localeconv()->decimal_point, callers_point);
+    setlocale(LC_NUMERIC, "C");
+    assert_contains(froglet_summary(simulation), "\"dt\": 0.01,");
+    assert_ok(file_read(test_path("results/energies.csv"), SIZE_MAX, &csv, &err), &err);
+    assert_contains(csv.at, "\n0.1,");
+    bytes_free(&csv);
+    froglet_free(simulation);
+}
+
 static void run(const char *text, const RunOptions *options, State *end) {
     Input input;
     Device *device = NULL;
@@ -130,6 +148,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, steps_are_those_of_a_run_however_they_are_watched);
     tcase_add_test(tests, forces_are_the_slope_of_the_energy_at_positions_that_were_set);
     tcase_add_test(tests, failures_are_statuses_with_messages);
+    tcase_add_test(tests, files_have_decimal_points_in_any_locale);
     tcase_add_test(tests, a_run_in_two_parts_is_a_run_in_one);
     tcase_add_test(tests, steps_count_past_32_bits);
 }

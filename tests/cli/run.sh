@@ -106,6 +106,13 @@ the_librarys_example_runs() {
     exits 2 "$build_dir/doc/example" absent.yaml
 }
 
+the_library_ignores_a_decimal_comma() {
+    localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 || skip "needs the locales package"
+    LOCPATH=$PWD LC_ALL=de_DE.UTF-8 "$build_dir/tests/cli/library" >results
+    not grep '^not ok' results
+    contains results decimal_points
+}
+
 check "a run writes every file" writes_every_file
 check "steps and time run on across stages" time_runs_on_across_stages
 check "the averages are those of energies.csv" averages_are_those_of_the_table
@@ -117,4 +124,5 @@ check "expectations set the exit status" expectations_set_the_status
 check "an expectation that could not be measured fails" nothing_measured_is_no_pass
 check "a title stays text" text_stays_text
 check "the library's example runs, and the library prints nothing" the_librarys_example_runs
+check "the library ignores a decimal comma" the_library_ignores_a_decimal_comma
 finish
