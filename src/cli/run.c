@@ -15,7 +15,7 @@ static const char *text(const json_t *object, const char *key) {
 /* With an error, the value shows as many digits as reach the error's second. */
 static void print_estimate(const Options *options, const char *name, double value, double error,
                            const char *unit) {
-    if (error <= 1e-12 * fabs(value)) {
+    if (error <= 1e-7 * fabs(value)) {
         cli_print(options, "  %-14s %12.6g%13s %s\n", name, value, "", unit);
         return;
     }
@@ -23,7 +23,8 @@ static void print_estimate(const Options *options, const char *name, double valu
     if (decimals <= 5)
         cli_print(options, "  %-14s %12.*f +- %-9.*f %s\n", name, decimals, value, decimals, error, unit);
     else
-        cli_print(options, "  %-14s %12.2e +- %-9.1e %s\n", name, value, error, unit);
+        cli_print(options, "  %-14s %12.*e +- %-9.1e %s\n", name, fabs(value) > 100 * error ? 4 : 2, value,
+                  error, unit);
 }
 
 static void print_minimization(const Options *options, const json_t *stage, bool reduced) {

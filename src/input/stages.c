@@ -119,6 +119,9 @@ void resolve_stages(Tree *tree, Input *input) {
         Node *minimize = setting_given(node, "minimize");
         if (minimize) {
             resolve_minimization(tree, node, minimize, stage);
+            if (node_is_sound(node_find(tree->root, "output")) &&
+                setting_number(tree, setting(tree, tree->root, "output"), "checkpoint_every") != 0)
+                stage->checkpoint_every = AUTOMATIC; /* when it ends */
         } else {
             resolve_dynamics(tree, node, stage, &input->notices);
             stage->dynamics.seed = input->seed + ((uint64_t)input->stages.count << 32);

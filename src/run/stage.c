@@ -5,12 +5,15 @@
 
 #include <time.h>
 
+/* Rescaling cannot warm atoms at rest, so a ramp from zero starts at this share of its last temperature. */
+static const double COLDEST_START = 1e-4;
+
 static const double CALL_SECONDS = 0.2;
 enum { MOST_GROWTH = 16 }; /* of the stride from one call to the next: a few steps are a poor measure */
 
 /* SplitMix64's output function (Steele, Lea and Flood, 2014): neighbouring seeds give unrelated ones. */
 static uint64_t stage_seed(const Input *input, int index) {
-    uint64_t z = input->seed + 0x9e3779b97f4a7c15U * (uint64_t)(index + 1);
+    uint64_t z = input->stages.at[index].dynamics.seed + 0x9e3779b97f4a7c15U;
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
     z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
     return z ^ (z >> 31);
@@ -43,8 +46,11 @@ bool stage_prepare(const Input *input, int index, State *state, Bytes *notices, 
     const System *system = &input->system;
     const Stage *stage = &input->stages.at[index];
     double drawn_at = velocities_are_as_drawn(input, state) ? input->velocity_temperature : 0;
-    if (stage->dynamics.thermostat && stage->dynamics.temperature_from > 0 && velocities_are_zero(state)) {
-        drawn_at = stage->dynamics.temperature_from;
+    double first_temperature = stage->dynamics.temperature_from > 0
+                                   ? stage->dynamics.temperature_from
+                                   : COLDEST_START * stage->dynamics.temperature_to;
+    if (stage->dynamics.thermostat && first_temperature > 0 && velocities_are_zero(state)) {
+        drawn_at = first_temperature;
         if (!velocities_draw(system, state, drawn_at, stage_seed(input, index), err)) return false;
         bytes_printf(notices, "stage %s: the atoms were at rest, so velocities were drawn at %g%s\n",
                      stage->name, drawn_at, system->units.reduced ? "" : " K");

@@ -6,10 +6,10 @@
 # The systems are too small to gain from more, and the cores may be shared.
 export OMP_NUM_THREADS=1
 
-# argon [LINE...]: writes case.yaml, with the lines given or else one short stage.
+# argon [LINE...]: writes case.yaml, with the lines given or else one short stage. $lattice may name one.
 argon() {
     [ $# -gt 0 ] || set -- "run: {name: only, dt: 10 fs, steps: 100}"
-    printf '%s\n' "system: {molecules: {argon: 256}, density: 1.374 g/cm3}" \
+    printf '%s\n' "system: {molecules: {argon: 256}, density: 1.374 g/cm3${lattice:+, lattice: $lattice}}" \
         "velocities: {temperature: 120 K}" "$@" >case.yaml
 }
 

@@ -5,8 +5,8 @@
 
 # stages CHECKPOINT-INTERVAL
 stages() {
-    argon "output: {energies_every: 10, trajectory_every: 40, checkpoint_every: $1}" "run:" \
-        "- {name: relax, minimize: {steps: 5}}" \
+    lattice=random argon "output: {energies_every: 10, trajectory_every: 40, checkpoint_every: $1}" "run:" \
+        "- {name: relax, minimize: {steps: 40}}" \
         "- {name: heat, dt: 10 fs, steps: 100, temperature: [120 K, 130 K]}" \
         "- {name: measure, dt: 10 fs, steps: 130, temperature: 130 K, pressure: 500, analyze: [rdf, msd]}"
 }
@@ -40,13 +40,13 @@ killed_while_replacing_a_checkpoint() {
     same_results whole case.out
 }
 
-# stops_on SIGNAL-NUMBER CALL
+# stops_on SIGNAL-NUMBER CALL IN-MINIMISATION
 stops_on() {
     stages 0
     froglet run case.yaml -o whole
     [ ! -e whole/checkpoint ]
     exits $((128 + $1)) faulty "files $2 $1" run case.yaml --json
-    holds stdout '.outcome == "interrupted"'
+    holds stdout ".outcome == \"interrupted\" and (.stages[-1] | has(\"minimization\") == $3)"
     [ -s case.out/checkpoint ]
     froglet run case.yaml --resume
     same_results whole case.out
@@ -81,6 +81,15 @@ lengthens() {
     froglet run case.yaml --resume --set run.steps=160
     argon "$output" "run: [{dt: 10 fs, steps: 250, temperature: 100}, {dt: 5 fs, steps: 50}]"
     froglet run case.yaml --resume
+    same_results whole case.out
+}
+
+a_minimisation_is_built_on() {
+    argon "run: [{minimize: {steps: 5}}]"
+    froglet run case.yaml
+    argon "run: [{minimize: {steps: 5}}, {dt: 10 fs, steps: 50}]"
+    froglet run case.yaml --resume
+    froglet run case.yaml -o whole
     same_results whole case.out
 }
 
@@ -169,11 +178,12 @@ damage_is_refused() {
 check "killed anywhere, with checkpoints on the output interval" killed_anywhere 80 11
 check "killed anywhere, with checkpoints off it" killed_anywhere 33 9
 check "killed while replacing a checkpoint, and again while resuming" killed_while_replacing_a_checkpoint
-check "SIGINT in a minimisation" stops_on 2 1
-check "SIGTERM in dynamics" stops_on 15 9
+check "SIGINT in a minimisation" stops_on 2 1 true
+check "SIGTERM in dynamics" stops_on 15 7 false
 check "rigid water under PME and a barostat" water_resumes
 check "resuming starts a new run, and leaves a finished one as it is" a_finished_run_stays_as_it_is
 check "a run is lengthened by steps and by stages" lengthens
+check "a stage is added after a minimisation" a_minimisation_is_built_on
 check "a lengthened stage keeps its sampling interval" lengthening_keeps_even_spacing
 for stored in "$source_dir"/tests/cli/checkpoint-*; do
     check "the stored $(basename "$stored") opens" a_stored_checkpoint_opens "$stored"

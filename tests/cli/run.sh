@@ -73,6 +73,12 @@ a_thermostat_draws_velocities() {
     holds case.out/summary.json '.stages[0].averages.temperature.mean - 80 | fabs < 5'
 }
 
+a_ramp_from_zero_warms_up() {
+    printf '%s\n' "system: {molecules: {argon: 256}, density: 1.374 g/cm3}" \
+        "run: {dt: 10 fs, steps: 1000, temperature: [0, 60], tau_t: 0.1, expect: {temperature: [24, 33]}}" >case.yaml
+    froglet run case.yaml
+}
+
 expectations_set_the_status() {
     argon "run: {dt: 10 fs, steps: 300, expect: {drift: 1e-2, density: [1370, 1380]}}"
     exits 0 froglet run case.yaml -o met
@@ -120,6 +126,7 @@ check "input.yaml gives the same run, with any number of threads" the_resolved_i
 check "results are replaced only with --force" results_need_force
 check "an input in the output folder is not overwritten" a_users_own_input_is_safe
 check "a thermostat that finds the atoms at rest draws velocities" a_thermostat_draws_velocities
+check "a ramp from 0 K warms up" a_ramp_from_zero_warms_up
 check "expectations set the exit status" expectations_set_the_status
 check "an expectation that could not be measured fails" nothing_measured_is_no_pass
 check "a title stays text" text_stays_text
