@@ -10,8 +10,8 @@
 
 enum {
     MAX_BINS = 2000,
-    CENTRES_PER_STAGE = 40000, /* about 1% of noise at a liquid's first peak */
-    CENTRES_PER_FRAME = 8000,
+    CENTRES_PER_STAGE = 25000, /* 1 to 2% of noise at a liquid's first peak */
+    CENTRES_PER_FRAME = 5000,
     MIN_FRAMES = 5,
     MAX_FRAMES = 50,
     SHORTEST_INTERVAL = 100, /* steps; frames that are nearer tell little more */
