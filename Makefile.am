@@ -108,7 +108,7 @@ libfroglet_a_SOURCES += src/lab/sweep_results.c src/lab/sweep_results.h
 libfroglet_a_SOURCES += src/lab/tune.c src/lab/tune.h
 libfroglet_a_SOURCES += src/lab/sweep_point.c
 check_PROGRAMS += tests/lab/analysis tests/lab/verdict
-SHELL_TESTS += tests/lab/drift.sh tests/lab/explain.sh tests/lab/manual.sh tests/lab/sweep.sh
+SHELL_TESTS += tests/lab/buffers.sh tests/lab/drift.sh tests/lab/explain.sh tests/lab/manual.sh tests/lab/sweep.sh
 EXTRA_DIST += tests/lab/common.sh
 
 libfroglet_a_SOURCES += src/formats/checkpoint.c src/formats/checkpoint.h

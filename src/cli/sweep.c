@@ -57,6 +57,14 @@ static bool judge_outcomes(const Sweep *sweep, Error *err) {
                      counts[POINT_UNEXPECTED]);
 }
 
+static bool run_missing(const Options *options, Sweep *sweep, Error *err) {
+    if (!sweep_has_work(sweep)) return true;
+    Device *device = NULL;
+    bool ok = cli_open_device(options, &device, err) && sweep_run(sweep, device, cli_observer(options), err);
+    device_free(device);
+    return ok;
+}
+
 bool command_sweep(const Options *options, Error *err) {
     Sweep sweep = {.path = options->operands[0],
                    .folder = cli_output_path(options, ".sweep"),
@@ -64,13 +72,10 @@ bool command_sweep(const Options *options, Error *err) {
                    .override_count = (int)options->overrides.count,
                    .force = options->force};
     if (!*sweep.folder) return fail_with(err, STATUS_INPUT, "the output folder's name is empty");
-    Device *device = NULL;
     bool ok = parse_shard(options->shard ? options->shard : "1/1", &sweep, err) &&
               sweep_plan(&sweep, options->operands + 1, options->operand_count - 1, err) &&
-              (!sweep_has_work(&sweep) || (cli_open_device(options, &device, err) &&
-                                           sweep_run(&sweep, device, cli_observer(options), err))) &&
-              report_results(options, &sweep, err) && (cli_signal() || judge_outcomes(&sweep, err));
-    device_free(device);
+              run_missing(options, &sweep, err) && report_results(options, &sweep, err) &&
+              (cli_signal() || judge_outcomes(&sweep, err));
     sweep_free(&sweep);
     return ok;
 }

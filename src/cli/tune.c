@@ -36,7 +36,7 @@ static bool tune(const Options *options, const Lab *lab, Bytes *text, json_t **j
                           tuning.speedup, "yaml", yaml.count ? yaml.at : "", "candidates",
                           print_candidates(lab, &tuning, text));
         if (yaml.count)
-            bytes_printf(text, "\n# %.2f times as fast on this device. Add these keys to the input:\n%s",
+            bytes_printf(text, "\n# %.2f times as fast on this device. Merge these keys into the input:\n%s",
                          tuning.speedup, yaml.at);
         else
             bytes_printf(text, "\n# Nothing is reliably faster on this device than the input as it is.\n");

@@ -1,7 +1,11 @@
 #include "lab/sweep.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 #include <zlib.h>
 
 static const char *trimmed(char *text) {
@@ -198,6 +202,15 @@ static bool run_shared(Sweeper *sweeper, const Input *input, Error *err) {
     return ok;
 }
 
+/* A run locks its folder. */
+static bool is_running(const char *folder) {
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return locked;
+}
+
 static bool run_point(Sweeper *sweeper, size_t index, const Input *input, const char *folder, Error *err) {
     Sweep *sweep = sweeper->sweep;
     SweepPoint *point = &sweep->points.at[index];
@@ -232,12 +245,17 @@ bool sweep_run(Sweep *sweep, Device *device, RunObserver observer, Error *err) {
         /* Another process may have finished it since the plan was made. */
         ok = sweep->force || point_load(sweep, point, err);
         if (!ok || !is_work(sweep, point)) continue;
-        Input input;
+        Input input = {0};
         Bytes folder = {0};
         sweep_point_folder(sweep, point, &folder);
-        ok = load_point(sweep, point, &input, err) && bytes_ok(&folder, err) &&
-             (!sweep->shared_stages || sweeper.lab.start.positions || run_shared(&sweeper, &input, err)) &&
-             (sweeper.interrupted || run_point(&sweeper, point, &input, folder.at, err));
+        ok = bytes_ok(&folder, err);
+        if (ok && is_running(folder.at))
+            lab_notice(&sweeper.lab, "%s is being run by another process, and stays pending", folder.at);
+        else
+            ok =
+                ok && load_point(sweep, point, &input, err) &&
+                (!sweep->shared_stages || sweeper.lab.start.positions || run_shared(&sweeper, &input, err)) &&
+                (sweeper.interrupted || run_point(&sweeper, point, &input, folder.at, err));
         bytes_free(&folder);
         input_free(&input);
     }

@@ -27,7 +27,7 @@ check "a long step" blames argon run.dt --set run.measure.dt=50fs
 check "a coarse mesh" blames salt mesh.spacing --set mesh.spacing=0.4 --set run.measure.steps=600
 
 blames_nothing() {
-    argon
+    argon 12000
     exits 0 froglet drift argon.yaml --json
     holds stdout '.verdict == "clean" and .causes == []'
     holds stdout '.audit | .pairs_in_range > 5000 and .missed_pairs / .steps < 1e-4 * .pairs_in_range'

@@ -42,7 +42,7 @@ check "the keys that tuning prints can be added to the input" tunes
 
 # GROMACS and OpenMM give a peak of 2.8 near 0.37 nm, and D near 2.3e-5 cm^2/s.
 matches_other_engines() {
-    exits 0 froglet run "$source_dir/inputs/argon.yaml" -o out --json
+    exits 0 froglet run "$source_dir/inputs/argon.yaml" --set run.measure.temperature=94.4 -o out --json
     holds stdout '.stages[-1] | (.diffusion - 0.0023 | fabs) < 0.0003 and .diffusion_error < 0.0001'
     sort -t, -k2,2gr out/measure.rdf.csv | head -n 1 | sed 's/.*/[&]/' >peak
     holds peak '(.[0] - 0.37 | fabs) < 0.01 and (.[1] - 2.8 | fabs) < 0.12'

@@ -30,6 +30,9 @@ gathers_shards() {
     exits 0 froglet sweep "$@" -o whole
     exits 0 froglet sweep "$@" --shard 1/2 --json
     holds stdout '[.points[].outcome] == ["done", "pending", "done"]'
+    mkdir argon.sweep/run.measure.dt=4fs
+    exits 0 flock argon.sweep/run.measure.dt=4fs froglet sweep "$@"
+    contains argon.sweep/sweep.csv "4fs,pending"
     exits 0 froglet sweep "$@" --shard 2/2
     exits 0 froglet sweep "$@" --device 99 # gathering needs none
     cut -d, -f1-3,5- whole/sweep.csv >expected
@@ -49,6 +52,24 @@ keeps_results() {
     exits 0 froglet sweep argon.yaml run.measure.dt=2fs --set run.melt.steps=500 --force
 }
 check "finished runs are reused, and replaced only by force" keeps_results
+
+# Only the checksum of the input is taken from this release.
+reads_format_1() {
+    argon 20
+    exits 0 froglet sweep argon.yaml run.measure.dt=2fs
+    record=argon.sweep/run.measure.dt=2fs/point.json
+    fingerprint=$(jq .fingerprint $record)
+    cat >$record <<END
+{"settings": {"run.measure.dt": "2fs"}, "outcome": "done", "dt": 0.002, "ns_per_day": 5914.5,
+ "scatter": {"value": 0.125, "error": 0.005}, "format": 1, "fingerprint": $fingerprint}
+END
+    exits 0 froglet sweep argon.yaml run.measure.dt=2fs
+    contains argon.sweep/sweep.csv "2fs,done,0.002,5914.5,,,0.125,0.005,"
+    echo '{"format": 1' >$record
+    exits 2 froglet sweep argon.yaml run.measure.dt=2fs
+    contains stderr "damaged"
+}
+check "a point's record in the first format is read, and a damaged one refused" reads_format_1
 
 survives_failures() {
     argon 200
