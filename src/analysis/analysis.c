@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+/* Covers the layouts in this folder, and so the constants that size them. */
 enum { RECORD_VERSION = 1 };
 
 typedef struct {
