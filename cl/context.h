@@ -24,6 +24,7 @@ typedef struct {
 
 /* Declares `c` in a kernel that takes STEP_PARAMETERS. */
 #define OPEN_CONTEXT(items, scratch_words)                                                                   \
+    ALIGN_STACK;                                                                                             \
     local uint exchange[PTX ? 1 : items];                                                                    \
     local int scratch[scratch_words] __attribute__((aligned(64)));                                           \
     Context context = {                                                                                      \

@@ -76,8 +76,7 @@ EXCHANGE_KERNEL(export_forces) {
     OPEN_CONTEXT(1, 1);
     if (is_first_item()) counters_reset(c);
     FOR_OWN_SLOTS(first, VECTOR) {
-        Slots slots;
-        UNROLL for (uint l = 0; l < VECTOR; l++) slots.at[l] = min(first + l, end - 1);
+        Slots slots = slots_from(first, end);
         Real3 f = times(1 / c->p.guard.force_scale, forces_read(c, slots));
         forces_clear(c, slots);
         scatter(snapshot, slots, (Quad){as_uints(f.x), as_uints(f.y), as_uints(f.z), 0});

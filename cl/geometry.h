@@ -10,6 +10,13 @@ INLINE Real3 as_real3(Quad q) { return (Real3){as_real(q.x), as_real(q.y), as_re
 INLINE real first_lane_only(float value) { return element_numbers() == 0 ? (real)value : (real)0; }
 /* clang-format on */
 
+/* Consecutive slots, one for each lane of the work-item. Lanes past the end repeat the last. */
+INLINE Slots slots_from(uint first, uint end) {
+    Slots slots;
+    UNROLL for (uint l = 0; l < VECTOR; l++) slots.at[l] = l == 0 ? first : min(first + l, end - 1);
+    return slots;
+}
+
 /* a + s b */
 INLINE Real3 add_times(Real3 a, real s, Real3 b) {
     return (Real3){fused(s, b.x, a.x), fused(s, b.y, a.y), fused(s, b.z, a.z)};

@@ -9,6 +9,9 @@
 #define PASTE(a, b, c) PASTE_(a, b, c)
 #define WIDE(name) PASTE(name, VECTOR, )
 
+/* Without one such variable LLVM leaves the stack unaligned, and spilled vectors straddle cache lines. */
+#define ALIGN_STACK volatile int aligner __attribute__((aligned(64))) = 0
+
 typedef WIDE(float) real;
 typedef WIDE(int) ints;
 typedef WIDE(uint) uints;
@@ -28,11 +31,13 @@ typedef struct { real x, y, z; } Real3;
 
 #define fused(a, b, c) ((a) * (b) + (c))
 #define to_real(value) __builtin_convertvector(value, real)
+#define high_word(a, b) __builtin_convertvector(__builtin_convertvector(a, WIDE(ulong)) * (uint)(b) >> 32, uints)
 #define least(a, b) ((a) < (b) ? (a) : (b))
 #define most(a, b) ((a) > (b) ? (a) : (b))
 
 #if VECTOR == 16 && defined __AVX512DQ__
 #define AVX512 1
+#define OPAQUE(vector) __asm__("" : "+v"(vector))
 #define rough_inverse_sqrt(x) __builtin_ia32_rsqrt14ps512_mask(x, (real)0, 0xffff)
 #define rough_reciprocal(x) __builtin_ia32_rcp14ps512_mask(x, (real)0, 0xffff)
 #define to_fixed(x) __builtin_ia32_cvtps2dq512_mask(x, (ints)0, 0xffff, 4)
@@ -40,12 +45,14 @@ typedef struct { real x, y, z; } Real3;
 #define any_lane(flags) (lane_bits(flags) != 0)
 #define permute(row, index) __builtin_ia32_permvarsf512(row, as_ints(index))
 #elif VECTOR == 8 && defined __AVX2__
+#define OPAQUE(vector) __asm__("" : "+x"(vector))
 #define rough_inverse_sqrt(x) __builtin_ia32_rsqrtps256(x)
 #define rough_reciprocal(x) __builtin_ia32_rcpps256(x)
 #define to_fixed(x) __builtin_ia32_cvtps2dq256(x)
 #define any_lane(flags) (__builtin_ia32_movmskps256(as_real(flags)) != 0)
 #define permute(row, index) __builtin_ia32_permvarsf256(row, as_ints(index))
 #else
+#define OPAQUE(vector)
 #define rough_inverse_sqrt(x) rsqrt(x)
 #define rough_reciprocal(x) (1 / (x))
 #define to_fixed(x) PASTE(convert_int, VECTOR, _rte)(x)
@@ -137,7 +144,16 @@ INLINE Quad from_rows(const uint4 *rows) {
     return transpose((Quad){QUARTETS(rows, 0), QUARTETS(rows, 1), QUARTETS(rows, 2), QUARTETS(rows, 3)});
 }
 
-/* Row `lane` of the Quad whose transpose this is. */
+/* The compiler would merge these shuffles with those of row_of(), into three times as many. */
+INLINE Quad to_rows(Quad values) {
+    Quad turned = transpose(values);
+    OPAQUE(turned.x);
+    OPAQUE(turned.y);
+    OPAQUE(turned.z);
+    OPAQUE(turned.w);
+    return turned;
+}
+
 INLINE uint4 row_of(const Quad *turned, int lane) {
     uints v = lane % 4 == 0 ? turned->x : lane % 4 == 1 ? turned->y : lane % 4 == 2 ? turned->z : turned->w;
     int k = lane / 4 * 4;
@@ -151,7 +167,7 @@ INLINE Quad gather(const global void *array, Slots slots) {
 }
 
 INLINE void scatter(global void *array, Slots slots, Quad values) {
-    Quad turned = transpose(values);
+    Quad turned = to_rows(values);
     UNROLL for (int l = 0; l < VECTOR; l++)((global uint4 *)array)[slots.at[l]] = row_of(&turned, l);
 }
 
@@ -186,7 +202,10 @@ INLINE Slots entries_slots(Entries entries) {
 #define group_barrier()
 #define warp_any(c, condition) (condition)
 #define warp_claim(c, from) atomic_inc(from)
-#define group_max(shared, value) (*(shared) = (value))
+
+INLINE void group_max(local int *shared, ints values) {
+    UNROLL for (int l = 0; l < VECTOR; l++) *shared = most(*shared, values[l]);
+}
 
 INLINE uint team_append(const Context *c, global uint *list, uint count, uints values, ints keep) {
 #ifdef AVX512
@@ -236,7 +255,7 @@ INLINE global uint4 *force_copy(const Context *c, uint copy) {
 
 INLINE Quad forces_to_rows(Real3 f) {
     uints z = as_uints(to_fixed(f.z));
-    return transpose((Quad){as_uints(to_fixed(f.x)), as_uints(to_fixed(f.y)), z, z});
+    return to_rows((Quad){as_uints(to_fixed(f.x)), as_uints(to_fixed(f.y)), z, z});
 }
 
 INLINE void forces_add(const Context *c, Slots slots, Real3 f) {
@@ -283,10 +302,19 @@ INLINE void force_clear(const Context *c, uint slot) {
     for (uint copy = 0; copy < c->p.copies; copy++) force_copy(c, copy)[slot] = 0;
 }
 
-/* ---- The mesh. A row of a spline is one vector, whose elements past the order are zero. */
+/* ---- The mesh. A row of a spline is one vector, whose elements past the order count for nothing. */
 
-#define mesh_add(point, value) (*(point) += (value))
 #define row_add(row, values) (*(local loose_int8 *)(row) += (values))
 #define row_load(row) (*(const local loose_float8 *)(row))
+
+INLINE real rows_dot(const float8 *rows, const real *weights) {
+    uint4 low[VECTOR], high[VECTOR];
+    UNROLL for (int l = 0; l < VECTOR; l++) low[l] = as_uint4(rows[l].lo), high[l] = as_uint4(rows[l].hi);
+    Quad a = from_rows(low), b = from_rows(high);
+    uints points[8] = {a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w};
+    real sum = 0;
+    UNROLL for (int k = 0; k < MESH_ORDER; k++) sum += as_real(points[k]) * weights[k];
+    return sum;
+}
 
 #endif

@@ -5,6 +5,7 @@
 #if !CPU_LANES
 
 #define VECTOR 1 /* lanes in one work-item */
+#define ALIGN_STACK
 
 /* One value for each lane. A comparison gives `ints`, to be used with & and ?: alone. */
 typedef float real;
@@ -28,6 +29,7 @@ typedef struct { real x, y, z; } Real3;
 
 #define to_real convert_float
 #define to_fixed convert_int_rte
+#define high_word(a, b) mul_hi(a, (uint)(b))
 #define least fmin
 #define most fmax
 #define any_lane(flags) (flags) /* of this work-item */
@@ -280,7 +282,6 @@ INLINE Real3 forces_read(const Context *c, Slots slots) {
 
 /* ---- The mesh. A row is the MESH_ORDER points of a spline along x, in local memory. */
 
-#define mesh_add add_int
 #define EACH_ELEMENT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 
 INLINE void row_add(local int *row, int8 values) {
@@ -295,6 +296,14 @@ INLINE float8 row_load(const local float *row) {
     if (k < MESH_ORDER) values.s##k = row[k];
     EACH_ELEMENT(LOAD_ELEMENT)
     return values;
+}
+
+/* Each lane's row, times its own MESH_ORDER weights. */
+INLINE real rows_dot(const float8 *rows, const real *weights) {
+    real sum = 0;
+#define DOT_ELEMENT(k) if (k < MESH_ORDER) sum += rows->s##k * weights[k];
+    EACH_ELEMENT(DOT_ELEMENT)
+    return sum;
 }
 
 #endif

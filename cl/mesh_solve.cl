@@ -15,7 +15,7 @@ INLINE const global float4 *mesh_axis(const Context *c, int axis) {
 INLINE float mesh_take(const Context *c, size_t point) {
     uint sum = 0;
     for (uint copy = 0; copy < (CPU_LANES ? c->p.copies : 1); copy++) {
-        global int *weight = c->mesh_weights + copy * MESHES * mesh_words(c) + point;
+        global int *weight = c->mesh_weights + mesh_copy_start(c, copy) + point;
         sum += *weight;
         *weight = 0;
     }
@@ -41,15 +41,15 @@ INLINE float2 split_transform(const Context *c, bool coulomb, float k) {
 INLINE float2 point_solve(const Context *c, Edges inverse, int channel, int3 index, float2 density,
                           float copies, bool energy, Tally *tally) {
     float4 x = mesh_axis(c, 0)[index.x], y = mesh_axis(c, 1)[index.y], z = mesh_axis(c, 2)[index.z];
-    float3 wave = along_reciprocals(inverse, 2 * M_PI_F * (float3)(x.w, y.w, z.w));
-    float k = sqrt(square(wave));
+    Real3 wave = along_reciprocals(inverse, all_lanes(2 * M_PI_F * (float3)(x.w, y.w, z.w)));
+    float k = sqrt(element(inner_product(wave, wave), 0));
     bool coulomb = COULOMB_MESHES && channel == 0;
     float factor =
         channel_table(c, channel)[c->p.field.type_count + 1] * inverse.ax * inverse.by * inverse.cz;
     float2 influence = split_transform(c, coulomb, k) * (factor * x.z * y.z * z.z);
     if (energy) {
         float2 term = 0.5f * copies * (density.x * density.x + density.y * density.y) * influence;
-        tally_virial(tally, all_lanes(wave), all_lanes(wave * (k > 0 ? term.y / k : 0)));
+        tally_virial(tally, wave, times(k > 0 ? term.y / k : 0, wave));
         UNROLL for (int axis = 0; axis < 3; axis++) tally->at[SUM_VIRIAL + axis] += term.x;
         tally->at[SUM_COULOMB] += coulomb ? term.x : 0;
         tally->at[SUM_LJ] += coulomb ? 0 : term.x;

@@ -29,7 +29,7 @@ INLINE Real3 partners_meet(const Context *c, const Cluster *cluster, Partners j,
     }
 
     UNROLL for (int i = 0; i < CLUSTER; i++) {
-        Real3 r = subtract(all_lanes(cluster->position[i]), position);
+        Real3 r = subtract(position, all_lanes(cluster->position[i]));
         real r2 = inner_product(r, r), inverse_r = inverse_sqrt(r2);
         bool needs_r = COULOMB != FIELD_NONE || LJ_SHAPE != SHAPE_SHIFTED;
         real inverse_r2 = needs_r ? inverse_r * inverse_r : reciprocal(r2);
@@ -51,10 +51,10 @@ INLINE Real3 partners_meet(const Context *c, const Cluster *cluster, Partners j,
         /* A masked pair may be at any distance, even none: choosing, not multiplying, drops its infinity. */
 #define COUNTED(value) if_interacting(value, r2, field->cutoff2, mask, 1u << i)
         force = COUNTED(force);
-        sums->x[i] = fused(force, r.x, sums->x[i]);
-        sums->y[i] = fused(force, r.y, sums->y[i]);
-        sums->z[i] = fused(force, r.z, sums->z[i]);
-        total = add_times(total, -force, r);
+        sums->x[i] = fused(-force, r.x, sums->x[i]);
+        sums->y[i] = fused(-force, r.y, sums->y[i]);
+        sums->z[i] = fused(-force, r.z, sums->z[i]);
+        total = add_times(total, force, r);
         if (energy) {
             if (i < lj_atoms) sums->tally.at[SUM_LJ] += COUNTED(lj_energy);
             if (COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += COUNTED(coulomb_energy);

@@ -168,6 +168,7 @@ typedef struct {
 #define FIT_TERMS 22
 #define EWALD_TABLE_NODES 4096
 #define TRANSFORM_NODES 2048
+#define MESH_SLACK 16 /* words after a mesh, for a row that is read as a whole vector */
 
 /* The smooth part of 1/r or 1/r^6, which pairs leave to the mesh or the reaction field: polynomials in
  * r^2 - centre for it and for its force over r. */

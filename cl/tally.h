@@ -53,7 +53,7 @@ INLINE void watch_forces(const Context *c, uint slot, real force2) {
     if (!(as_float(peak) < INFINITY)) report_fault(c, slot, FAULT_FORCE);
 }
 
-/* One atom's share of a listed term or of the mesh force. */
+/* One atom's share of a listed term. */
 INLINE void force_add_watched(const Context *c, uint slot, float3 f) {
     force_add(c, slot, f * c->p.guard.force_scale);
     watch_forces(c, slot, f.x * f.x + f.y * f.y + f.z * f.z);

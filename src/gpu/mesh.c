@@ -116,8 +116,8 @@ bool mesh_upload(Gpu *gpu, const Box *box, Error *err) {
     size_t words = (size_t)meshes * mesh->row_pitch * size[1] * size[2];
     fft_free(gpu->fft);
     gpu->fft = NULL;
-    BUFFER_RESERVE(gpu->device, gpu->mesh_weights, gpu->parameters.copies * words);
-    BUFFER_RESERVE(gpu->device, gpu->mesh, words);
+    BUFFER_RESERVE(gpu->device, gpu->mesh_weights, gpu->parameters.copies * (words + MESH_SLACK));
+    BUFFER_RESERVE(gpu->device, gpu->mesh, words + MESH_SLACK);
     buffer_clear(gpu->device, &gpu->mesh_weights.raw);
     if (!variant_mesh_is_small(&gpu->variant, gpu->plan))
         return fft_create(&gpu->fft, gpu->device, size, meshes, &gpu->mesh.raw, err);

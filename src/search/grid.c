@@ -215,7 +215,7 @@ static inline void bound_in_fractions(SuperCluster *super, int k, const uint4 *s
 VECTORISED static void build_super(Grid *grid, u32 index, u32 first_cluster, const uint4 *atoms, int count,
                                    const Edges *edges) {
     Point points[SUPER_ATOMS] = {0}, low, high;
-    u8 order[SUPER_ATOMS];
+    u8 order[SUPER_ATOMS] = {0};
     for (int n = 0; n < count; n++) {
         __builtin_prefetch(&grid->slot_of_atom[atoms[n].w], 1);
         float u = (float)(int)atoms[n].x, v = (float)(int)atoms[n].y, w = (float)(int)atoms[n].z;
