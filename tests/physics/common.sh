@@ -35,5 +35,5 @@ moment() {
 agrees() {
     echo "# $1: ${2% *} +- ${2#* }, expected ${3% *} +- ${3#* }" >&3
     echo "$2 $3 $4" | awk '{ exit !(NF == 5 && ($1 - $3) ^ 2 <= 9 * ($2 ^ 2 + $4 ^ 2) && $2 <= $5) }' ||
-        fail "$1 disagrees"
+        fail "$1 disagrees, or its error is over $4"
 }

@@ -42,8 +42,8 @@ units: lj
 atom_types: {ghost: {mass: 1, sigma: 1, epsilon: 0}}
 system: {molecules: {ghost: 64}, density: 0.02}
 run:
-  - {name: settle, dt: 0.01, duration: 100, temperature: 1, tau_t: 0.1, pressure: 0.02, tau_p: 1}
-  - {name: measure, dt: 0.01, duration: 20000, temperature: 1, tau_t: 0.1, pressure: 0.02, tau_p: 1}
+  - {name: settle, dt: 0.01, duration: 100, temperature: 1, tau_t: 0.1, pressure: 0.02, tau_p: 0.04}
+  - {name: measure, dt: 0.01, duration: 10000, temperature: 1, tau_t: 0.1, pressure: 0.02, tau_p: 0.04}
 output: {energies_every: 100, trajectory_every: 0}
 END
     agrees "volume over n kT / p, less 1" "$(moment volume 3200 1)" "0 0" 0.005
