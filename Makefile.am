@@ -59,6 +59,7 @@ check_PROGRAMS += tests/unit/base tests/unit/box
 check_PROGRAMS += tests/unit/device tests/unit/fft tests/unit/trajectory
 check_PROGRAMS += tests/unit/cache
 SHELL_TESTS += tests/device/faults.sh tests/formats/readers.sh tests/project/layers.sh
+SHELL_TESTS += tests/project/manual.sh
 TEST_TOOLS += tests/device/launch tests/device/print_variant tests/formats/write_frames
 EXTRA_DIST += tests/device/variants.sh tests/device/methanol.yaml
 EXTRA_DIST += tests/formats/read_frames.py
