@@ -19,10 +19,11 @@ END
     agrees "p at T $1, density $2" "$(average pressure)" "$4" 0.006
 }
 
-# The same for NIST's values. Their tail correction includes the repulsion, so that part is taken off.
+# The same for NIST's values. Their tail correction includes the repulsion, and their centre of mass
+# moves and so adds to the pressure. Both parts are taken off.
 nist_lennard_jones() {
     tail=$(jq -n "8 / 9 * 4 * (1 | atan) * $2 / pow(3; 9)")
-    lennard_jones "$1" "$2" "$(jq -n "${3% *} - $tail") ${3#* }" "$(jq -n "${4% *} - 4 * $2 * $tail") ${4#* }"
+    lennard_jones "$1" "$2" "$(jq -n "${3% *} - $tail") ${3#* }" "$(jq -n "${4% *} - 4 * $2 * $tail - $1 * $2 / 500") ${4#* }"
 }
 
 # water SIZE COUPLING DURATION
@@ -45,7 +46,7 @@ water_density() {
 }
 
 water_energy() {
-    water "box: 2.48587" "temperature: 298 K" "300 ps"
+    water "box: 2.48587" "temperature: 298 K" "1000 ps"
     agrees "SPC/E energy" "$(average potential 512)" "-46.82 0.02" 0.03
 }
 
