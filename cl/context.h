@@ -16,6 +16,8 @@ typedef struct {
     uint step;
     global Record *record;
     float box_scale;
+    uint duties;
+    bool prunes;
 } Context;
 
 #define AS_PARAMETER(type, name) , global type *name
@@ -27,8 +29,8 @@ typedef struct {
     ALIGN_STACK;                                                                                             \
     local uint exchange[PTX ? 1 : items];                                                                    \
     local int scratch[scratch_words] __attribute__((aligned(64)));                                           \
-    Context context = {                                                                                      \
-        parameters STEP_BUFFERS(AS_ARGUMENT), exchange, scratch, 0, batch.step, records + batch.record, 1};  \
+    Context context = {parameters STEP_BUFFERS(AS_ARGUMENT), exchange, scratch, .step = batch.step,          \
+                       .record = records + batch.record};                                                    \
     Context *const c = &context
 
 INLINE volatile global uint *counter(const Context *c, int which) {

@@ -21,7 +21,7 @@ EXCHANGE_KERNEL(export_atoms) {
         *(global Control *)snapshot = *control;
     }
     if (!good) return;
-    FOR_OWN_SLOTS(slot, 1) {
+    FOR_OWN_SLOTS (slot, 1) {
         uint4 anchor = anchors(c)[slot], position = positions[slot];
         if (anchor.w == NO_ATOM) continue;
         float3 travel = to_length(edges_over(c, WRAPPED_SPAN), (position.xyz - anchor.xyz) * WRAP);
@@ -44,7 +44,7 @@ EXCHANGE_KERNEL(import_atoms) {
         counters_reset(c);
         if (batch.steps) control->prune_at[batch.step & 1] = batch.step, control->peak = 0;
     }
-    FOR_OWN_SLOTS(slot, 1) {
+    FOR_OWN_SLOTS (slot, 1) {
         uint4 anchor = anchors(c)[slot];
         uint atom = anchor.w;
         bool empty = atom == NO_ATOM;
@@ -75,7 +75,7 @@ EXCHANGE_KERNEL(import_atoms) {
 EXCHANGE_KERNEL(export_forces) {
     OPEN_CONTEXT(1, 1);
     if (is_first_item()) counters_reset(c);
-    FOR_OWN_SLOTS(first, VECTOR) {
+    FOR_OWN_SLOTS (first, VECTOR) {
         Slots slots = slots_from(first, end);
         Real3 f = times(1 / c->p.guard.force_scale, forces_read(c, slots));
         forces_clear(c, slots);

@@ -31,7 +31,8 @@ typedef struct { real x, y, z; } Real3;
 
 #define fused(a, b, c) ((a) * (b) + (c))
 #define to_real(value) __builtin_convertvector(value, real)
-#define high_word(a, b) __builtin_convertvector(__builtin_convertvector(a, WIDE(ulong)) * (uint)(b) >> 32, uints)
+#define high_word(a, b)                                                                                      \
+    __builtin_convertvector(__builtin_convertvector(a, WIDE(ulong)) * (uint)(b) >> 32, uints)
 #define least(a, b) ((a) < (b) ? (a) : (b))
 #define most(a, b) ((a) > (b) ? (a) : (b))
 
@@ -71,7 +72,7 @@ INLINE real reciprocal(real x) {
 }
 
 INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
-    return (r2 < cutoff2) & ((mask & bit) != 0) ? value : (real)0;
+    return ((r2 < cutoff2) & ((mask & bit) != 0)) ? value : (real)0;
 }
 
 /* ---- Who is who. */

@@ -43,9 +43,6 @@ INLINE real fused(real a, real b, real c) {
 
 /* For data that is read once, and should not push the atoms out of the caches. */
 INLINE uint load_once(const global uint *word) {
-#ifdef PLAIN_LOAD
-    return *word;
-#endif
     uint value;
     __asm__ volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(word));
     return value;
@@ -90,14 +87,16 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 
 /* Where there are few, warps are dealt to the work-groups in turn, so that they reach every compute unit. */
 #define grid_item()                                                                                          \
-    (group_size() < RESIDENT_GROUP ? (uint)get_global_id(0) : (group_item() / warp_size() * (uint)get_num_groups(0) + (uint)get_group_id(0)) * warp_size() +          \
-     warp_lane())
+    (group_size() < RESIDENT_GROUP                                                                           \
+         ? (uint)get_global_id(0)                                                                            \
+         : (group_item() / warp_size() * (uint)get_num_groups(0) + (uint)get_group_id(0)) * warp_size() +    \
+               warp_lane())
 
 #define LISTS_A_TURN teams_in_warp() /* what a warp claims at a time */
 #define LISTED_A_TURN warp_size()
 #define SLOTS_AN_ITEM 1u /* in a row, in the update */
 #define TILE_ROW_ITEMS 4 /* that share a row of a mesh tile */
-#define PRUNE_DEPTH 4    /* loads that the prune has in flight */
+#define PRUNE_DEPTH 2    /* loads that the prune has in flight */
 
 #define lane_numbers() team_lane() /* within the team */
 #define element_numbers() 0u       /* within the work-item */
@@ -108,7 +107,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define local_load(pointer) (*(pointer))
 #define local_store(pointer, value) (*(pointer) = (value))
 
-#define load_bytes(bytes) ((uint)*(bytes)) /* one for each lane of the work-item */
+#define load_bytes(bytes) ((uint) * (bytes)) /* one for each lane of the work-item */
 
 /* The slots of consecutive clusters, one for each lane. `clusters` points to this work-item's. */
 INLINE uints cluster_slots(const global uint *clusters, bool listed, Slots *slots) {
@@ -158,15 +157,15 @@ INLINE uint warp_swap(const Context *c, uint value, uint distance) {
 INLINE uint warp_vote(bool condition) {
     uint votes;
     __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                 : "=r"(votes)
-                 : "r"((uint)condition));
+                     : "=r"(votes)
+                     : "r"((uint)condition));
     return votes;
 }
 
 #define warp_any(c, condition) (LANES == 32 ? (condition) : warp_vote(condition) != 0)
 #define team_vote(c, condition) (warp_vote(condition) >> (team_in_warp() * LANES) & (~0u >> (32 - LANES)))
 #define warp_fence() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
-#define add_long(sum, value) __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(sum), "l"(value) : "memory")
+#define add_long(sum, value) __asm__ volatile("red.global.add.u64 [%0], %1;" ::"l"(sum), "l"(value))
 #define add_int(sum, value) __asm__ volatile("red.global.add.s32 [%0], %1;" ::"l"(sum), "r"(value))
 
 /* For work-groups that wait for each other: what was written before the add is seen after the read. */
@@ -247,18 +246,34 @@ INLINE void sums_add(global long *sums, each_sum value) {
 }
 
 /* ---- Forces, already scaled to fixed point: all x, then all y, then all z, so that a team's atomics fall in
- * few cache lines. */
+ * few cache lines. With PTX, x and y share one 64-bit atomic, in which a negative x borrows one from y. That
+ * gains up to 7% on an H200. */
+
+INLINE global int *force_word(const Context *c, uint slot, int axis) {
+    return c->forces + (PTX && axis < 2 ? 2 * slot + axis : axis * c->p.slot_capacity + slot);
+}
 
 INLINE void force_add(const Context *c, uint slot, float3 f) {
-    add_int(c->forces + slot, to_fixed(f.x));
-    add_int(c->forces + (slot + c->p.slot_capacity), to_fixed(f.y));
-    add_int(c->forces + (slot + 2 * c->p.slot_capacity), to_fixed(f.z));
+    int x = to_fixed(f.x), y = to_fixed(f.y);
+    if (PTX) {
+        add_long((global long *)force_word(c, slot, 0), as_long((int2)(x, y + (x >> 31))));
+    } else {
+        add_int(force_word(c, slot, 0), x);
+        add_int(force_word(c, slot, 1), y);
+    }
+    add_int(force_word(c, slot, 2), to_fixed(f.z));
+}
+
+INLINE Real3 forces_read(const Context *c, Slots slots) {
+    int x = *force_word(c, slots.at[0], 0), y = *force_word(c, slots.at[0], 1);
+    return (Real3){x, PTX ? y - (x >> 31) : y, *force_word(c, slots.at[0], 2)};
+}
+
+INLINE void force_clear(const Context *c, uint slot) {
+    UNROLL for (int axis = 0; axis < 3; axis++) * force_word(c, slot, axis) = 0;
 }
 
 INLINE void forces_add(const Context *c, Slots slots, Real3 f) {
-#ifdef NO_RED
-    if (f.x == 1.2345f)
-#endif
     force_add(c, slots.at[0], (float3)(f.x, f.y, f.z));
 }
 
@@ -267,17 +282,8 @@ INLINE void forces_add_to_cluster(const Context *c, uint cluster, Real3 f) {
     if (team_lane() < CLUSTER) force_add(c, cluster * CLUSTER + team_lane(), (float3)(f.x, f.y, f.z));
 }
 
-INLINE void force_clear(const Context *c, uint slot) {
-    UNROLL for (int axis = 0; axis < 3; axis++) c->forces[axis * c->p.slot_capacity + slot] = 0;
-}
-
 INLINE void forces_clear(const Context *c, Slots slots) {
     force_clear(c, slots.at[0]);
-}
-
-INLINE Real3 forces_read(const Context *c, Slots slots) {
-    uint slot = slots.at[0], pitch = c->p.slot_capacity;
-    return (Real3){c->forces[slot], c->forces[slot + pitch], c->forces[slot + 2 * pitch]};
 }
 
 /* ---- The mesh. A row is the MESH_ORDER points of a spline along x, in local memory. */
@@ -301,7 +307,8 @@ INLINE float8 row_load(const local float *row) {
 /* Each lane's row, times its own MESH_ORDER weights. */
 INLINE real rows_dot(const float8 *rows, const real *weights) {
     real sum = 0;
-#define DOT_ELEMENT(k) if (k < MESH_ORDER) sum += rows->s##k * weights[k];
+#define DOT_ELEMENT(k)                                                                                       \
+    if (k < MESH_ORDER) sum += rows->s##k * weights[k];
     EACH_ELEMENT(DOT_ELEMENT)
     return sum;
 }

@@ -166,7 +166,7 @@ INLINE void columns_transform(Sheet in, Sheet out, int n, const local float2 *tu
 
 INLINE void sheet_exchange(Sheet s, int rows, global float2 *spectrum, int stride, bool outwards) {
     group_barrier();
-    FOR_POINTS(rows, s.width) {
+    FOR_POINTS (rows, s.width) {
         local float *point = s.at + row * s.pitch + column;
         global float2 *stored = spectrum + row * stride + column;
         if (outwards)
@@ -182,7 +182,7 @@ INLINE void plane_forward(const Context *c, int plane) {
     Sheet points = sheet(c, 0, n.x), between = sheet(c, 1, halved), waves = sheet(c, 0, halved);
     group_barrier();
     const local float2 *x_turns = turns_load(c, 0, 0, n.x), *y_turns = turns_load(c, 1, 1, n.y);
-    FOR_POINTS(n.y, n.x) {
+    FOR_POINTS (n.y, n.x) {
         points.at[row * points.pitch + column] =
             mesh_take(c, (plane * n.y + row) * c->p.mesh.row_pitch + column);
     }
@@ -204,7 +204,7 @@ INLINE void slice_solve(const Context *c, int slice, bool energy) {
     group_barrier();
     Edges inverse = edges_inverse(edges_over(c, 1));
     Tally tally = tally_empty();
-    FOR_POINTS(n.z, halved) {
+    FOR_POINTS (n.z, halved) {
         local float *point = waves.at + row * waves.pitch + column;
         float copies = mirror_copies(column, n.y);
         float2 potential = point_solve(c, inverse, channel, (int3)(kx, column, row),
@@ -227,7 +227,7 @@ INLINE void plane_backward(const Context *c, int plane) {
     columns_transform(waves, between, n.x, x_turns, BACKWARD | TRANSPOSED);
     columns_transform(between, points, n.y, y_turns, BACKWARD | TO_REAL);
     group_barrier();
-    FOR_POINTS(n.y, n.x) {
+    FOR_POINTS (n.y, n.x) {
         c->mesh[(plane * n.y + row) * c->p.mesh.row_pitch + column] = points.at[row * points.pitch + column];
     }
 }

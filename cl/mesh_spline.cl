@@ -82,7 +82,8 @@ INLINE ints cells_past(uints fraction, int n, int origin, int least) {
 INLINE Tile tile_fit(const Context *c, uint first, uint end) {
     int3 n = mesh_size(c);
     uint4 lead = c->positions[first] * WRAP;
-    int3 home = (int3)((int)mul_hi(lead.x, (uint)n.x), (int)mul_hi(lead.y, (uint)n.y), (int)mul_hi(lead.z, (uint)n.z));
+    int3 home = (int3)((int)mul_hi(lead.x, (uint)n.x), (int)mul_hi(lead.y, (uint)n.y),
+                       (int)mul_hi(lead.z, (uint)n.z));
     local int *bounds = c->scratch + SCRATCH_WORDS - 6;
     for (;; end -= (end - first) / 2) {
         ints extremes[6] = {(ints)0, (ints)0, (ints)0, (ints)0, (ints)0, (ints)0};
@@ -135,15 +136,18 @@ INLINE size_t mesh_copy_start(const Context *c, uint copy) {
 }
 
 #if CPU_LANES
-/* A vector at a time, up to where the mesh wraps around. What runs over the end is zero, or is overwritten. */
+/* A vector at a time, up to where the mesh wraps around. What runs over the end is zero, or is overwritten.
+ */
 INLINE void row_exchange(local int *words, global int *weights, const global float *potential, int corner,
                          int width, int n, bool outwards) {
     for (int x = 0, count; x < width; x += count) {
         int point = around(corner + x, n);
         count = least(least(width - x, n - point), VECTOR);
         uints values = as_ints(element_numbers()) < count ? as_uints(local_load(words + x)) : (uints)0;
-        if (outwards) *(global loose_uints *)(weights + point) += values;
-        else local_store(words + x, *(const global loose_real *)(potential + point));
+        if (outwards)
+            *(global loose_uints *)(weights + point) += values;
+        else
+            local_store(words + x, *(const global loose_real *)(potential + point));
     }
 }
 #else
@@ -229,7 +233,8 @@ INLINE Real3 run_gather(const Context *c, const Tile *tile, Quad at) {
             by_z[atom] += layer * OF_ATOM(sz.slopes[z], atom);
         }
     }
-    return (Real3){rows_dot(plain, sx.slopes) * n.x, rows_dot(by_y, sx.weights) * n.y, rows_dot(by_z, sx.weights) * n.z};
+    return (Real3){rows_dot(plain, sx.slopes) * n.x, rows_dot(by_y, sx.weights) * n.y,
+                   rows_dot(by_z, sx.weights) * n.z};
 }
 
 /* Turns multiples of the reciprocal vectors into a vector. */

@@ -75,10 +75,10 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
     uint k = team_lane();
     Entries entries = entries_load(inner, k, count), next = entries_load(inner, k + LANES, count);
     Partners early;
-    if (LOAD_EARLY) early = partners_load(c, entries);
+    if (!CPU_LANES) early = partners_load(c, entries);
     _Pragma("unroll 1") for (; k < count; k += LANES) {
-        Partners j = LOAD_EARLY ? early : partners_load(c, entries);
-        if (LOAD_EARLY) early = partners_load(c, next);
+        Partners j = CPU_LANES ? partners_load(c, entries) : early;
+        if (!CPU_LANES) early = partners_load(c, next);
         Entries after_next = entries_load(inner, k + 2 * LANES, count);
 
         Real3 force = partners_meet(c, cluster, j, entries_bits(entries), lj_atoms, energy, sums);
@@ -89,14 +89,14 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
 }
 
 /* An `index` past the last list stands for an empty one, since the teams of a warp must loop together. */
-INLINE each_sum list_forces(const Context *c, uint index, bool prune, bool energy) {
+INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
     bool exists = index < c->p.layout.list_count;
     PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[exists ? index : 0];
-    uint count = exists && !prune ? c->inner_counts[index] : 0;
+    uint count = exists && !c->prunes ? c->inner_counts[index] : 0;
     if (!exists) list.count = list.masked = 0;
     Cluster cluster;
     cluster_load(c, &list, &cluster);
-    if (prune) {
+    if (c->prunes) {
         count = list_prune(c, &list, &cluster);
         if (exists && team_lane() == 0) c->inner_counts[index] = count;
     }
@@ -110,9 +110,12 @@ INLINE each_sum list_forces(const Context *c, uint index, bool prune, bool energ
     else
         entries_meet(c, &cluster, inner_entries(c, &list), count, CLUSTER, energy, &sums);
 
-    /* Positions are relative to the origin, at the image that interacts, so the virial needs no shift terms. */
+    /* Positions are relative to the origin, at the image that interacts, so the virial needs no shift terms.
+     */
     UNROLL for (int i = 0; i < CLUSTER; i++) {
-        if (energy) tally_virial(&sums.tally, all_lanes(cluster.position[i]), (Real3){sums.x[i], sums.y[i], sums.z[i]});
+        if (energy)
+            tally_virial(&sums.tally, all_lanes(cluster.position[i]),
+                         (Real3){sums.x[i], sums.y[i], sums.z[i]});
     }
     Real3 force = {each_to_real(team_sum_each(c, sums.x)), each_to_real(team_sum_each(c, sums.y)),
                    each_to_real(team_sum_each(c, sums.z))};

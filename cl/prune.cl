@@ -11,7 +11,8 @@ typedef struct {
     Quad atom;
 } Candidates;
 
-/* The atoms of the next PRUNE_DEPTH turns, from j-cluster `k` on. Past the list's end their masks are empty. */
+/* The atoms of the next PRUNE_DEPTH turns, from j-cluster `k` on. Past the list's end their masks are empty.
+ */
 INLINE void candidates_load(const Context *c, const PairList *list, uint k, Candidates *candidates) {
     const global uint *outer = c->search + (c->p.layout.entries + list->first + k + team_lane() / CLUSTER);
     ints left = as_ints(list->count - k - lane_numbers() / CLUSTER);
@@ -19,14 +20,17 @@ INLINE void candidates_load(const Context *c, const PairList *list, uint k, Cand
         Slots slots;
         ints listed = left > n * CLUSTERS_A_TURN;
         uints slot = cluster_slots(outer + n * CLUSTERS_A_TURN, any_lane(listed), &slots);
-        candidates[n] = (Candidates){slot << 8 | (listed ? (uints)list->atoms : (uints)0), gather(c->positions, slots)};
+        candidates[n] =
+            (Candidates){slot << 8 | (listed ? (uints)list->atoms : (uints)0), gather(c->positions, slots)};
     }
     if (k >= list->masked) return;
 
-    const global uchar *masks = (const global uchar *)(c->search + c->p.layout.masks + 2 * (list->first_mask + k));
+    const global uchar *masks =
+        (const global uchar *)(c->search + c->p.layout.masks + 2 * (list->first_mask + k));
     UNROLL for (int n = 0; n < PRUNE_DEPTH; n++) {
         ints masked = left - (list->count - list->masked) > n * CLUSTERS_A_TURN;
-        if (any_lane(masked)) candidates[n].entry &= masked ? load_bytes(masks + team_lane() + n * LANES) | ~0xffu : (uints)~0u;
+        if (any_lane(masked))
+            candidates[n].entry &= masked ? load_bytes(masks + team_lane() + n * LANES) | ~0xffu : (uints)~0u;
     }
 }
 

@@ -3,16 +3,22 @@
 #define STEP_KERNEL(name, items)                                                                             \
     kernel __attribute__((reqd_work_group_size(items, 1, 1))) void name(STEP_PARAMETERS)
 
+INLINE void step_open(Context *c) {
+    uint planned = c->record->step, duties = c->record->duties;
+    c->duties = planned == c->step ? duties : 0;
+    c->prunes = c->control->prune_at[c->step & 1] == c->step;
+    c->box_scale = c->control->box_scale;
+}
+
 /* Returns whether the step's forces are to be computed, and passes an alarm on to the update if not. */
 INLINE bool forces_open(Context *c) {
-    c->box_scale = c->control->box_scale;
+    step_open(c);
     if (!c->control->alarm) return true;
     if (is_first_item()) atomic_or(&c->control->stop, 1);
     return false;
 }
 
-INLINE bool update_open(Context *c) {
-    c->box_scale = c->control->box_scale;
+INLINE bool update_may_run(const Context *c) {
     if (!c->control->stop) return true;
     if (is_first_item()) c->control->alarm = 1;
     return false;
@@ -28,7 +34,8 @@ INLINE bool copy_take(Context *c, int from) {
 /* Short-ranged work comes in turns, each enough for a warp: first the listed terms, then the pair lists.
  *
  * Most turns are dealt out in rounds, a run of them to each work-group, since lists in a row read the same
- * j-atoms and then find them in its cache. The rest go to whichever warp is free, which evens out the load. */
+ * j-atoms and then find them in its cache. The rest go to whichever warp is free, which evens out the load.
+ */
 typedef struct {
     uint turns, round, dealt;
 } Deal;
@@ -45,16 +52,13 @@ INLINE uint turn_after(const Context *c, Deal deal, uint turn) {
     return turn + deal.round < deal.dealt ? turn + deal.round : turn_claim(c, deal);
 }
 
-#ifndef DEALT
-#define DEALT 6
-#endif
 /* The first `latecomers` work-groups are dealt nothing. */
 INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
     uint listed = listed_turns(c), turns = turn_count(c);
     uint groups = get_num_groups(0) - latecomers, group = get_group_id(0) - latecomers;
-    uint warp = group_item() / warp_size(), run = min(group_size() / warp_size(), (turns + groups - 1) / max(groups, 1u));
-    Deal deal = {turns, run * groups, run * groups * max(1u, turns * DEALT / 8 / max(run * groups, 1u))};
-    bool prune = prune_is_due(c);
+    uint warp = group_item() / warp_size(),
+         run = min(group_size() / warp_size(), (turns + groups - 1) / max(groups, 1u));
+    Deal deal = {turns, run * groups, run * groups * max(1u, turns * 3 / 4 / max(run * groups, 1u))};
 
     uint turn = group < groups && warp < run ? group * run + warp : turn_claim(c, deal);
     for (; turn < listed; turn = turn_after(c, deal, turn)) listed_forces(c, turn, energy);
@@ -64,7 +68,7 @@ INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
         uint first = (turn - listed) * LISTS_A_TURN;
         uint end = CPU_LANES ? min(first + LISTS_A_TURN, c->p.layout.list_count) : first + 1;
         _Pragma("unroll 1") for (uint list = first; list < end; list++) {
-            sums += list_forces(c, list + team_in_warp(), prune, energy);
+            sums += list_forces(c, list + team_in_warp(), energy);
         }
     }
     if (energy) sums_add(c->record->sums + SUM_VIRIAL, sums);
@@ -87,21 +91,19 @@ STEP_KERNEL(forces_and_energies, FORCE_GROUP) {
 
 STEP_KERNEL(update, UPDATE_GROUP) {
     OPEN_CONTEXT(UPDATE_GROUP, 1);
-    if (update_open(c)) leapfrog(c, false);
+    step_open(c);
+    if (update_may_run(c)) leapfrog(c, false);
 }
 
 STEP_KERNEL(update_and_measure, UPDATE_GROUP) {
     OPEN_CONTEXT(UPDATE_GROUP, 1);
-    if (update_open(c)) leapfrog(c, true);
+    step_open(c);
+    if (update_may_run(c)) leapfrog(c, true);
 }
 
 STEP_KERNEL(coupling, UPDATE_GROUP) {
     OPEN_CONTEXT(1, 1);
     if (!control->stop) couple(c);
-}
-
-INLINE uint step_duties(const Context *c) {
-    return c->record->step == c->step ? c->record->duties : 0;
 }
 
 #if MESHES
@@ -123,7 +125,7 @@ STEP_KERNEL(mesh_forward, MESH_GROUP) {
 
 STEP_KERNEL(mesh_solve, MESH_GROUP) {
     OPEN_CONTEXT(MESH_GROUP, SCRATCH_WORDS);
-    if (forces_open(c)) slice_solve(c, get_group_id(0), step_duties(c) & DUTY_ENERGY);
+    if (forces_open(c)) slice_solve(c, get_group_id(0), c->duties & DUTY_ENERGY);
 }
 
 STEP_KERNEL(mesh_backward, MESH_GROUP) {
@@ -138,7 +140,7 @@ STEP_KERNEL(mesh_to_floats, MESH_GROUP) {
 
 STEP_KERNEL(mesh_solve_large, MESH_GROUP) {
     OPEN_CONTEXT(MESH_GROUP, 1);
-    if (forces_open(c)) band_solve(c, get_group_id(0), step_duties(c) & DUTY_ENERGY);
+    if (forces_open(c)) band_solve(c, get_group_id(0), c->duties & DUTY_ENERGY);
 }
 
 STEP_KERNEL(mesh_gather, MESH_GROUP) {

@@ -17,14 +17,14 @@ typedef struct {
 } Movers;
 
 typedef struct {
-    bool pruned, measured;
+    bool measured;
     Tally virial, kinetic, momentum;
 } Update;
 
 /* Only reads, so that the loads of a whole body can be in flight together. */
-INLINE Movers movers_kick(const Context *c, Slots slots, ints present, bool pruned) {
+INLINE Movers movers_kick(const Context *c, Slots slots, ints present) {
     Quad position = gather(c->positions, slots), velocity = gather(c->velocities, slots);
-    Quad mark = gather(pruned ? anchors(c) : c->pruned_at, slots);
+    Quad mark = gather(c->prunes ? anchors(c) : c->pruned_at, slots);
     real inverse_mass = as_real(velocity.w);
     real kick = inverse_mass * (c->p.integrator.dt / c->p.guard.force_scale);
     Real3 kicked = add_times(as_real3(velocity), kick, forces_read(c, slots));
@@ -41,13 +41,15 @@ INLINE void request_prune(const Context *c) {
 }
 
 /* The outer list matters only when it is pruned, so it is enough to check it then. */
-INLINE void movers_watch(const Context *c, const Movers *m, Quad moved, bool pruned) {
+INLINE void movers_watch(const Context *c, const Movers *m, Quad moved) {
+    bool pruned = c->prunes;
     const Guard *guard = &c->p.guard;
     if (any_lane(m->present & moved_beyond(c, moved, pruned ? m->position : m->mark, guard->prune_travel2)))
         request_prune(c);
     if (!pruned && !guard->watch_every_step) return;
     Quad anchor = pruned ? m->mark : gather(anchors(c), m->slots);
-    if (any_lane(m->present & moved_beyond(c, moved, anchor, guard->list_travel2))) atomic_or(&c->control->alarm, 1);
+    if (any_lane(m->present & moved_beyond(c, moved, anchor, guard->list_travel2)))
+        atomic_or(&c->control->alarm, 1);
     if (pruned) scatter(c->pruned_at, m->slots, m->position);
 }
 
@@ -81,7 +83,7 @@ INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {
     Quad moved = {m->position.x + as_uints(to_fixed(fractions.x)),
                   m->position.y + as_uints(to_fixed(fractions.y)),
                   m->position.z + as_uints(to_fixed(fractions.z)), m->position.w};
-    movers_watch(c, m, moved, update->pruned);
+    movers_watch(c, m, moved);
     forces_clear(c, m->slots);
     scatter(c->positions, m->slots, moved);
     scatter(c->velocities, m->slots,
@@ -91,18 +93,18 @@ INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {
 }
 
 INLINE void atoms_move(const Context *c, Slots slots, ints present, Update *update) {
-    Movers atoms = movers_kick(c, slots, present, update->pruned);
+    Movers atoms = movers_kick(c, slots, present);
     movers_drift(c, &atoms, update);
 }
 
 /* Where a body has fewer ends, the centre stands in; it is stored last, over them. */
-INLINE Movers end_kick(const Context *c, const Movers *centre, uints link, bool pruned) {
+INLINE Movers end_kick(const Context *c, const Movers *centre, uints link) {
     ints linked = as_ints(link) >= 0;
     Slots slots;
     UNROLL for (int l = 0; l < VECTOR; l++) {
         slots.at[l] = element(linked, l) ? element(link, l) : centre->slots.at[l];
     }
-    return movers_kick(c, slots, linked & centre->present, pruned);
+    return movers_kick(c, slots, linked & centre->present);
 }
 
 INLINE void molecules_move(const Context *c, Slots slots, ints present, int body, Update *update) {
@@ -112,12 +114,12 @@ INLINE void molecules_move(const Context *c, Slots slots, ints present, int body
     uints link[4] = {links.x, links.y, links.z, links.w};
     real lengths[4] = {as_real(shape.x), as_real(shape.y), as_real(shape.z), as_real(shape.w)};
 
-    Movers centre = movers_kick(c, slots, present, update->pruned), ends[4];
+    Movers centre = movers_kick(c, slots, present), ends[4];
     Real3 old[4], free[4], corrections[4];
     real recoil[4];
     ints linked[4];
     UNROLL for (int h = 0; h < count; h++) {
-        ends[h] = end_kick(c, &centre, body == BODY_WATER ? link[h] & INT_MAX : link[h], update->pruned);
+        ends[h] = end_kick(c, &centre, body == BODY_WATER ? link[h] & INT_MAX : link[h]);
         linked[h] = as_ints(link[h]) >= 0;
         old[h] = short_separations(c, ends[h].position, centre.position);
         free[h] = add_times(old[h], dt, subtract(ends[h].velocity, centre.velocity));
@@ -179,7 +181,7 @@ INLINE void step_close(const Context *c, const Update *update) {
     global Control *control = c->control;
     counters_reset(c);
     control->step = c->step + 1;
-    if (update->pruned) {
+    if (c->prunes) {
         control->last_prune = c->step;
         control->prunes++;
     }
@@ -191,12 +193,8 @@ INLINE void step_close(const Context *c, const Update *update) {
     }
 }
 
-INLINE bool prune_is_due(const Context *c) {
-    return c->control->prune_at[c->step & 1] == c->step;
-}
-
 INLINE void leapfrog(const Context *c, bool measured) {
-    Update update = {prune_is_due(c), measured, tally_empty(), tally_empty(), tally_empty()};
+    Update update = {measured, tally_empty(), tally_empty(), tally_empty()};
     uint slots = c->p.layout.slot_count, stride = (uint)get_global_size(0) * SLOTS_AN_ITEM;
     for (uint first = grid_item() * SLOTS_AN_ITEM; first < slots; first += stride) {
         uint end = SLOTS_AN_ITEM > 1 ? min(first + SLOTS_AN_ITEM, slots) : first + 1;

@@ -83,7 +83,7 @@ static float weight_scale(const Gpu *gpu, const Box *box) {
 static u32 chunk_slots(const Gpu *gpu) {
     const Variant *variant = &gpu->variant;
     if (variant->cpu_lanes) return knob("K_CHUNK", CPU_CHUNK);
-    if (!variant->resident) return knob("K_CHUNK", variant->mesh_group);
+    if (!variant->resident) return variant->mesh_group;
     u32 share = (u32)ceil((gpu->parameters.atom_count * 1.03 + 64) / device_info(gpu->device)->compute_units);
     u32 rounds = DIVIDE_UP(share, (u32)variant->resident_group);
     return ROUND_UP(DIVIDE_UP(share, rounds), CLUSTER);

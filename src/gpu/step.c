@@ -14,7 +14,7 @@ static int compute_units(const Gpu *gpu) {
 /* PoCL reports its threads as compute units, so on a CPU nothing that changes bits may depend on them. */
 int gpu_lists_wanted(const Gpu *gpu) {
     if (gpu->variant.cpu_lanes) return 1;
-    return (int)(knob("K_LISTS", 0.5) * compute_units(gpu) * ITEMS_A_UNIT / gpu->variant.lanes);
+    return compute_units(gpu) * ITEMS_A_UNIT / gpu->variant.lanes / 2;
 }
 
 /* On a CPU, work-groups claim their work. PoCL deals them out in runs, so it takes a few for each thread. */
@@ -31,17 +31,19 @@ static void launch_by_slot(Gpu *gpu, KernelId id, Batch batch) {
     gpu_launch(gpu, id, batch, groups_by_slot(gpu), gpu->variant.update_group);
 }
 
-/* These loop over the slots. A GPU gets few enough work-groups that their sums do not queue for the Record. */
+/* These loop over the slots. A GPU gets few enough work-groups that their sums do not queue for the Record.
+ */
 static void launch_update(Gpu *gpu, KernelId id, Batch batch) {
-    size_t groups = groups_by_slot(gpu), most = (size_t)compute_units(gpu) * (size_t)knob("K_UITEMS", 1024) / gpu->variant.update_group;
-    gpu_launch(gpu, id, batch, gpu->variant.cpu_lanes ? groups : MIN(groups, most), gpu->variant.update_group);
+    size_t groups = groups_by_slot(gpu),
+           most = (size_t)compute_units(gpu) * 2 * ITEMS_A_UNIT / gpu->variant.update_group;
+    gpu_launch(gpu, id, batch, gpu->variant.cpu_lanes ? groups : MIN(groups, most),
+               gpu->variant.update_group);
 }
 
 static void short_range_forces(Gpu *gpu, Batch batch, bool energy) {
     const Variant *variant = &gpu->variant;
-    size_t groups = variant->cpu_lanes
-                        ? claiming_groups(gpu)
-                        : (size_t)compute_units(gpu) * (size_t)knob("K_ITEMS", 512) / variant->force_group;
+    size_t groups = variant->cpu_lanes ? claiming_groups(gpu)
+                                       : (size_t)compute_units(gpu) * ITEMS_A_UNIT / variant->force_group;
     gpu_launch(gpu, energy ? KERNEL_forces_and_energies : KERNEL_forces, batch, groups, variant->force_group);
 }
 

@@ -26,11 +26,10 @@ static void choose_for_device(Variant *variant, const DeviceInfo *device) {
     }
     int most = (int)device->max_group_size;
     variant->ptx = device->has_ptx;
-    variant->load_early = knob("K_EARLY", 1);
-    variant->force_group = MIN(variant->ptx ? (int)knob("K_FGROUP", 512) : 64, most);
+    variant->force_group = MIN(variant->ptx ? 512 : 64, most);
     variant->update_group = MIN(variant->ptx ? 128 : 64, most);
     variant->mesh_group = MIN(256, most);
-    variant->resident_group = knob("K_RGROUP", 512);
+    variant->resident_group = 512;
     variant->scratch_words = (int)MIN(device->local_memory / sizeof(int) - 576, 8960);
 }
 
@@ -82,8 +81,7 @@ static void choose_topology(Variant *variant, const System *system) {
 bool variant_mesh_is_small(const Variant *variant, const MeshPlan *plan) {
     int longest = MAX(plan->size[0], MAX(plan->size[1], plan->size[2])), halved = longest / 2 + 1;
     int pitch = variant->cpu_lanes ? ROUND_UP(halved, variant->lanes) : halved | 1;
-    return longest <= knob("K_SMALL", SMALL_MESH_EDGE) &&
-           4 * (longest + 2) * pitch + 256 <= variant->scratch_words;
+    return longest <= SMALL_MESH_EDGE && 4 * (longest + 2) * pitch + 256 <= variant->scratch_words;
 }
 
 Variant variant_choose(const DeviceInfo *device, const System *system, const Method *method, const Box *box,
@@ -96,7 +94,7 @@ Variant variant_choose(const DeviceInfo *device, const System *system, const Met
     choose_lj(&variant, system, method, plan);
     choose_topology(&variant, system);
     variant.resident = variant.ptx && variant_mesh_is_small(&variant, plan) &&
-                       knob("K_RESIDENT", system->atom_count < 2500 * device->compute_units);
+                       system->atom_count < 2500 * device->compute_units;
     return variant;
 }
 

@@ -13,7 +13,6 @@
     X(ptx, PTX)                                                                                              \
     X(resident, RESIDENT)                                                                                    \
     X(lanes, LANES)                                                                                          \
-    X(load_early, LOAD_EARLY)                                                                                \
     X(force_group, FORCE_GROUP)                                                                              \
     X(update_group, UPDATE_GROUP)                                                                            \
     X(mesh_group, MESH_GROUP)                                                                                \

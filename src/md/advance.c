@@ -34,3 +34,9 @@ bool md_advance(Md *md, int64_t steps, Samples *samples, Error *err) {
         if (!lists_run(md, records_plan(md, end), err) || !pause_steps(md, samples, err)) return false;
     return true;
 }
+
+int64_t md_convenient_steps(const Md *md, int64_t steps) {
+    if (!md->rules.background) return steps;
+    int64_t to_renewal = md->renewal - md->step;
+    return to_renewal + ROUND_UP(MAX(steps - to_renewal, 0), md->current->plan.outer.lifetime);
+}

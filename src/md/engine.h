@@ -48,7 +48,7 @@ struct Md {
     Control control; /* as of the last pause */
     Books books;
     double freedom, density_times_volume; /* each takes a pass over the atoms */
-    Record records[MOST_RECORDS + 1]; /* those on the device, then one with no duties */
+    Record records[MOST_RECORDS + 1];     /* those on the device, then one with no duties */
     int record_count;
 
     /* The pair lists. */

@@ -8,7 +8,6 @@
 #include "search/density.h"
 
 #include <omp.h>
-#include <stdio.h>
 #include <string.h>
 
 /* The largest force is forgotten slowly, so that rare collisions do not each overflow. */
@@ -24,7 +23,7 @@ float force_scale_for(float peak) {
 
 /* On a CPU the threads are started anew for each search (see lists_search()), so each needs more to do. */
 bool lists_create(Md *md, Error *err) {
-    int atoms_a_thread = md->gpu.variant.cpu_lanes ? 40000 : (int)knob("K_THREAD", 400);
+    int atoms_a_thread = md->gpu.variant.cpu_lanes ? 40000 : 400;
     md->search_threads = MIN(omp_get_max_threads(), 1 + md->system->atom_count / atoms_a_thread);
     return search_create(&md->search, md->system, md->gpu.has_lj, md->search_threads, err);
 }
@@ -44,7 +43,7 @@ static double finite_or(double value, double otherwise) {
     return isfinite(value) ? value : otherwise;
 }
 
-/* Lists grow a little as their lifetime settles, and each new allocation stalls the device. */
+/* Lists grow a little as their lifetime settles, and pinning memory takes tens of milliseconds. */
 static size_t with_room(const Buffer *buffer, size_t bytes) {
     return bytes <= buffer->bytes ? bytes : bytes + bytes / 3;
 }
@@ -103,8 +102,8 @@ void lists_bind(Md *md) {
                 .sum_scale = fminf(0x1p28F, 0x1p12F * force_scale),
                 .notable_force2 = PEAK_MEMORY * PEAK_MEMORY * plan->peak * plan->peak};
     gpu->search.raw = md->current->buffer;
-    buffer_reserve(md->device, &gpu->inner.raw, "the pruned lists", with_room(&gpu->inner.raw, CLUSTER * result->entries * sizeof(u32)));
-    buffer_reserve(md->device, &gpu->inner_counts.raw, "the pruned lists", with_room(&gpu->inner_counts.raw, result->layout.list_count * sizeof(u32)));
+    BUFFER_RESERVE(md->device, gpu->inner, CLUSTER * result->entries);
+    BUFFER_RESERVE(md->device, gpu->inner_counts, result->layout.list_count);
     gpu_rebind(gpu);
 }
 
@@ -265,7 +264,6 @@ static bool renew_and_wait(Md *md, int64_t step, int64_t end, bool *halted, Erro
 /* Lists that were made while the device waited serve a second lifetime, which gets the overlap going. */
 static bool renew_in_background(Md *md, int64_t step, int64_t end, bool *halted, Error *err) {
     SearchPlan old = md->current->plan;
-    double t0 = omp_get_wtime();
     bool swaps = md->next_is_ready;
     if (swaps) {
         swap_searches(md);
@@ -274,10 +272,8 @@ static bool renew_in_background(Md *md, int64_t step, int64_t end, bool *halted,
     int wait = md->current->plan.outer.lifetime;
     md->renewal = step + wait;
     queue_steps(md, step, end);
-    double t1 = omp_get_wtime();
 
     if (!transfer_wait(md->device, err)) return false;
-    double t2 = omp_get_wtime();
     *halted = is_halted(snapshot_control(md));
     if (*halted) { /* so the import did nothing */
         if (swaps) swap_searches(md);
@@ -286,14 +282,7 @@ static bool renew_in_background(Md *md, int64_t step, int64_t end, bool *halted,
     }
     md->next->plan = plan_from_snapshot(md, &old, step, wait);
     md->next_is_ready = true;
-    double t3 = omp_get_wtime(), s0 = md->search_seconds;
-    bool ok = lists_search(md, md->next, snapshot_positions(md), err);
-    static double last;
-    double t4 = omp_get_wtime();
-    if (knob("K_TRACE", 0) && step < knob("K_TRACE", 0) && step > knob("K_TRACE", 0) - 250)
-        printf("PROF step %ld between %.0f queue %.0f wait %.0f plan %.0f search %.0f upload %.0f\n", step, 1e6*(t0-last), 1e6*(t1-t0), 1e6*(t2-t1), 1e6*(t3-t2), 1e6*(md->search_seconds-s0), 1e6*(t4-t3-md->search_seconds+s0));
-    last = t4;
-    return ok;
+    return lists_search(md, md->next, snapshot_positions(md), err);
 }
 
 /* Also queues the steps of the new lifetime, as far as `end`. */

@@ -32,6 +32,10 @@ bool md_begin(Md *md, const State *state, const Dynamics *dynamics, Error *err);
  * last good step: md_step(), md_read_state() and md_save() still work. */
 bool md_advance(Md *md, int64_t steps, Samples *samples, Error *err);
 
+/* A number of steps, at least `steps`, after which a pause should cost least: where a GPU has nothing queued
+ * and the host no search to do. */
+int64_t md_convenient_steps(const Md *md, int64_t steps);
+
 int64_t md_step(const Md *md);
 
 /* Fills a state of the right size. */

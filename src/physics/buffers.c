@@ -133,7 +133,11 @@ static OuterPlan plan_for_lifetime(const BufferRules *rules, Motion motion, doub
     Exposure list = {rules, density * OUTER_EXPOSURE, lifetime};
     double factor = growth(motion, lifetime + (wait == AUTOMATIC ? lifetime : wait));
     double outlier = 1.4 * factor * motion.farthest;
-    double buffer = fmax(buffer_for(&list, factor * motion.sigma), outlier - rules->cutoff / 2);
+
+    /* In a liquid a few atoms jump, and the tail is longer than a Gaussian's. The farthest atom tells by how
+     * much, though noisily, so the two estimates of sigma meet halfway. */
+    double sigma = sqrt(motion.sigma * fmax(motion.sigma, motion.farthest / rules->extreme));
+    double buffer = fmax(buffer_for(&list, factor * sigma), outlier - rules->cutoff / 2);
     buffer = fmax(buffer, 0.02 * rules->cutoff);
     return (OuterPlan){buffer, fmax(travel_for(&list, buffer, 1.3), outlier), lifetime};
 }

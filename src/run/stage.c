@@ -66,7 +66,7 @@ bool stage_prepare(const Input *input, int index, State *state, Bytes *notices, 
 }
 
 bool pace_advance(Pace *pace, Md *md, int64_t limit, Samples *samples, Error *err) {
-    int64_t stride = MAX(pace->stride, 1), steps = MIN(stride, limit - md_step(md));
+    int64_t stride = MAX(pace->stride, 1), steps = MIN(md_convenient_steps(md, stride), limit - md_step(md));
     double start = clock_seconds();
     if (!md_advance(md, steps, samples, err)) return false;
     if (steps < stride / 4) return true;

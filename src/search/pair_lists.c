@@ -272,9 +272,10 @@ VECTORISED static bool list_neighbours(Lister *lister, const SuperCluster *own, 
     return true;
 }
 
-/* Atoms in a cluster lie far apart in the system's arrays. This asks for their exclusions ahead of need, in two
- * rounds, since the first says where the second's are. It saves a fifth of the search of water. */
-static inline __attribute__((always_inline)) void prefetch_exclusions(const Lister *lister, u32 index, bool second_round) {
+/* Atoms in a cluster lie far apart in the system's arrays. This asks for their exclusions ahead of need, in
+ * two rounds, since the first says where the second's are. It saves a fifth of the search of water. */
+static inline __attribute__((always_inline)) void prefetch_exclusions(const Lister *lister, u32 index,
+                                                                      bool second_round) {
     const System *system = lister->system;
     const Grid *grid = lister->grid;
     if (index >= grid->super_count || system->exclusion_start[system->atom_count] == 0) return;
