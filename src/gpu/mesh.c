@@ -82,7 +82,7 @@ static float weight_scale(const Gpu *gpu, const Box *box) {
 /* The resident kernel gives each of its work-groups the same number of chunks. */
 static u32 chunk_slots(const Gpu *gpu) {
     const Variant *variant = &gpu->variant;
-    if (variant->cpu_lanes) return knob("K_CHUNK", CPU_CHUNK);
+    if (variant->cpu_lanes) return CPU_CHUNK;
     if (!variant->resident) return variant->mesh_group;
     u32 share = (u32)ceil((gpu->parameters.atom_count * 1.03 + 64) / device_info(gpu->device)->compute_units);
     u32 rounds = DIVIDE_UP(share, (u32)variant->resident_group);

@@ -2,11 +2,6 @@
 
 #include "gpu/lj_rules.h"
 
-double knob(const char *name, double value) {
-    const char *text = getenv(name);
-    return text ? atof(text) : value;
-}
-
 /* Narrow teams waste fewer lanes at the end of a short list, but need more lists to fill the device. */
 static int gpu_lanes(const DeviceInfo *device, const System *system, const Method *method, const Box *box) {
     if (method->pair_list.lanes != AUTOMATIC) return method->pair_list.lanes;
@@ -19,7 +14,7 @@ static int gpu_lanes(const DeviceInfo *device, const System *system, const Metho
 static void choose_for_device(Variant *variant, const DeviceInfo *device) {
     variant->cpu_lanes = device->is_cpu && !device->is_gpu;
     if (variant->cpu_lanes) {
-        variant->lanes = knob("K_VECTOR", device->vector_width >= 16 ? 16 : 8);
+        variant->lanes = device->vector_width >= 16 ? 16 : 8;
         variant->force_group = variant->update_group = variant->mesh_group = 1;
         variant->scratch_words = (int)MIN(device->local_memory / sizeof(int) - 64, 12800);
         return;
@@ -102,5 +97,4 @@ void variant_print(const Variant *variant, Bytes *text) {
 #define AS_DEFINE(field, define) bytes_printf(text, "#define " #define " %d\n", variant->field);
     VARIANT_DEFINES(AS_DEFINE)
 #undef AS_DEFINE
-    if (getenv("K_DEFINES")) bytes_printf(text, "%s\n", getenv("K_DEFINES"));
 }

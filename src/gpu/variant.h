@@ -58,6 +58,4 @@ static inline int variant_meshes(const Variant *variant) {
 /* Whether the plain transform's planes fit local memory. */
 bool variant_mesh_is_small(const Variant *variant, const MeshPlan *plan);
 
-double knob(const char *name, double value);
-
 #endif
