@@ -65,7 +65,7 @@ EXTRA_DIST += tests/device/variants.sh tests/device/methanol.yaml
 EXTRA_DIST += tests/formats/read_frames.py
 
 libfroglet_a_SOURCES += src/model/molecules.c src/model/molecules.h
-libfroglet_a_SOURCES += src/build/random.h src/build/velocities.c src/build/velocities.h
+libfroglet_a_SOURCES += src/base/random.h src/build/velocities.c src/build/velocities.h
 libfroglet_a_SOURCES += src/build/assemble.c src/build/assemble.h
 libfroglet_a_SOURCES += src/build/molecule.c src/build/molecule.h
 libfroglet_a_SOURCES += src/build/builtin.c src/build/builtin.h

@@ -2,13 +2,13 @@
  */
 #include "froglet.h"
 
+#include "formats/text.h"
 #include "model/molecules.h"
 #include "prepare/startup_check.h"
 #include "reference/reference.h"
 #include "run/stage.h"
 #include "run/summary.h"
 
-#include <locale.h>
 #include <string.h>
 
 _Static_assert((int)FROGLET_WRITE == (int)STATUS_WRITE, "the two sets of statuses are the same");
@@ -29,12 +29,12 @@ struct Froglet {
 
     Bytes summary;
     Error error;
-    locale_t c_locale, callers_locale;
+    locale_t callers_locale;
 };
 
 /* Every call that can fail is leave(simulation, enter(simulation) && ...). */
 static bool enter(Froglet *simulation) {
-    simulation->callers_locale = uselocale(simulation->c_locale);
+    simulation->callers_locale = text_begin_plain_locale();
     simulation->error.status = STATUS_OK;
     simulation->error.count = 0;
     simulation->error.message[0] = '\0';
@@ -42,7 +42,7 @@ static bool enter(Froglet *simulation) {
 }
 
 static FrogletStatus leave(Froglet *simulation, bool ok) {
-    uselocale(simulation->callers_locale);
+    text_end_plain_locale(simulation->callers_locale);
     return ok ? FROGLET_OK : (FrogletStatus)simulation->error.status;
 }
 
@@ -73,8 +73,7 @@ FrogletStatus froglet_load(Froglet **simulation, const char *path, const Froglet
     Froglet *created = *simulation = calloc(1, sizeof *created);
     if (!created) return FROGLET_DEVICE;
     created->observer = options->observer;
-    created->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    created->callers_locale = uselocale(created->c_locale);
+    created->callers_locale = text_begin_plain_locale();
     created->loaded = load(created, path, options, &created->error);
     return leave(created, created->loaded);
 }
@@ -86,7 +85,6 @@ void froglet_free(Froglet *simulation) {
     state_free(&simulation->state);
     input_free(&simulation->input);
     bytes_free(&simulation->summary);
-    if (simulation->c_locale) freelocale(simulation->c_locale);
     free(simulation);
 }
 

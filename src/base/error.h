@@ -40,4 +40,9 @@ static inline bool error_result(void) {
 #define fail_with(err, status, ...) (error_add(err, status, (Place){0}, __VA_ARGS__), error_result())
 #define fail_at(err, place, ...) (error_add(err, STATUS_INPUT, place, __VA_ARGS__), error_result())
 
+/* Adds the failure in `from` to `to`, and is false. */
+static inline bool error_pass_on(const Error *from, Error *to) {
+    return fail_with(to, from->status, "%s", from->message);
+}
+
 #endif

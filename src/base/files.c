@@ -29,6 +29,10 @@ bool file_read(const char *path, size_t limit, Bytes *contents, Error *err) {
     return bytes_ok(contents, err);
 }
 
+bool file_unwritable(const char *path, Error *err) {
+    return fail_with(err, STATUS_WRITE, "%s: cannot be written: %s", path, strerror(errno));
+}
+
 bool file_replace(const char *path, const Bytes *contents, Error *err) {
     if (!bytes_ok(contents, err)) return false;
     char partial[PATH_MAX + 32];
@@ -40,9 +44,9 @@ bool file_replace(const char *path, const Bytes *contents, Error *err) {
     if (file && fclose(file) != 0) ok = false;
     if (ok && rename(partial, path) == 0) return true;
 
-    int cause = errno;
+    file_unwritable(path, err);
     remove(partial);
-    return fail_with(err, STATUS_WRITE, "%s: cannot be written: %s", path, strerror(cause));
+    return false;
 }
 
 bool folder_create(const char *path, Error *err) {

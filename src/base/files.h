@@ -16,4 +16,7 @@ bool folder_create(const char *path, Error *err);
 /* Removes as much as it can of the folder and all that is in it. Links are not followed. */
 void folder_remove(const char *path);
 
+/* Records that `path` cannot be written, for the reason in errno, and is false. */
+bool file_unwritable(const char *path, Error *err);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef FROGLET_BUILD_LATTICE_H
 #define FROGLET_BUILD_LATTICE_H
 
-#include "build/random.h"
+#include "base/random.h"
 #include "model/box.h"
 
 typedef enum { LATTICE_FCC, LATTICE_BCC, LATTICE_SC, LATTICE_ROCKSALT, LATTICE_RANDOM } Lattice;

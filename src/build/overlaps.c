@@ -3,9 +3,8 @@
  * everywhere, so one step size serves from the start. */
 #include "build/overlaps.h"
 
+#include "base/random.h"
 #include "model/neighbours.h"
-
-#include <gsl/gsl_randist.h>
 
 enum { MOST_ROUNDS = 2000, ROUNDS_BETWEEN_CHECKS = 50, ROUNDS_BETWEEN_SEARCHES = 10, MOST_SHAKES = 10 };
 static const double CONTACT = 0.95, ENOUGH = 0.9, MOST_STRAIN = 0.02; /* LJ is 2 and 6.6 epsilon there */
@@ -174,8 +173,7 @@ static bool shake(Relaxation *self) {
     self->contacts.count = count;
     if (count == 0 || count > 10 + (size_t)self->state->atom_count / 50) return false;
     FOR_EACH (const Link, link, self->contacts) {
-        Vec3 kick, *positions = self->state->positions;
-        gsl_ran_dir_3d(self->random, &kick.x, &kick.y, &kick.z);
+        Vec3 kick = random_direction(self->random), *positions = self->state->positions;
         positions[link->i] = vec_add_scaled(positions[link->i], link->length / 2, kick);
         positions[link->j] = vec_add_scaled(positions[link->j], -link->length / 2, kick);
     }

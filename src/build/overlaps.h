@@ -2,7 +2,7 @@
 #ifndef FROGLET_BUILD_OVERLAPS_H
 #define FROGLET_BUILD_OVERLAPS_H
 
-#include "build/random.h"
+#include "base/random.h"
 #include "model/state.h"
 #include "model/system.h"
 

@@ -1,6 +1,6 @@
 #include "build/placement.h"
 
-#include <gsl/gsl_randist.h>
+#include "base/random.h"
 
 enum { LONGEST_ON_LATTICE = 4 };
 
@@ -55,12 +55,6 @@ static bool find_joints(Species *species, Error *err) {
                            "atom %d of %s has no bond to an earlier atom; add one, or give `positions`",
                            i + 1, molecule->name);
     return true;
-}
-
-static Vec3 random_direction(gsl_rng *random) {
-    Vec3 direction;
-    gsl_ran_dir_3d(random, &direction.x, &direction.y, &direction.z);
-    return direction;
 }
 
 static Vec3 random_normal(gsl_rng *random, Vec3 axis) {

@@ -1,6 +1,6 @@
 #include "build/velocities.h"
 
-#include "build/random.h"
+#include "base/random.h"
 
 #include <gsl/gsl_randist.h>
 

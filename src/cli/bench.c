@@ -1,6 +1,7 @@
 /* froglet bench: the last stage's steps, in the loop that `run` uses, from where the stages before it end. */
 #include "cli/lab.h"
 
+#include <omp.h>
 #include <sys/resource.h>
 
 static double command_started;
@@ -22,12 +23,12 @@ static bool advance_to(Bench *bench, Pace *pace, int64_t step, Error *err) {
 
 static bool time_steps(Bench *bench, Error *err) {
     Pace pace = {0};
-    bench->start_up_seconds = clock_seconds() - command_started;
+    bench->start_up_seconds = omp_get_wtime() - command_started;
     if (!advance_to(bench, &pace, bench->warm_up_steps, err)) return false;
     device_timings_reset(bench->lab->device);
-    double start = clock_seconds();
+    double start = omp_get_wtime();
     bool ok = advance_to(bench, &pace, bench->warm_up_steps + bench->steps, err);
-    bench->seconds = clock_seconds() - start;
+    bench->seconds = omp_get_wtime() - start;
     return ok;
 }
 
@@ -98,7 +99,7 @@ static bool benchmark(const Options *options, const Lab *lab, Bytes *text, json_
 }
 
 bool command_bench(const Options *options, Error *err) {
-    command_started = clock_seconds();
+    command_started = omp_get_wtime();
     return options->tune ? command_tune(options, err)
                          : cli_experiment(options, "bench", INT64_MAX, benchmark, err);
 }

@@ -40,8 +40,8 @@ static void show_notice(void *options, const char *line) {
     cli_note(options, "%s", line);
 }
 
-RunObserver cli_notices(const Options *options) {
-    return (RunObserver){.notice = show_notice, .context = (void *)options};
+FrogletObserver cli_notices(const Options *options) {
+    return (FrogletObserver){.notice = show_notice, .context = (void *)options};
 }
 
 bool cli_load(const Options *options, Input *input, Error *err) {
@@ -57,7 +57,7 @@ bool cli_open_device(const Options *options, Device **device, Error *err) {
     return true;
 }
 
-bool cli_open(const Options *options, RunObserver observer, Froglet **simulation, Error *err) {
+bool cli_open(const Options *options, FrogletObserver observer, Froglet **simulation, Error *err) {
     FrogletOptions settings = {.device = options->device.choice,
                                .threads = options->device.threads,
                                .overrides = options->overrides.at,

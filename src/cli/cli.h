@@ -32,7 +32,7 @@ bool cli_load(const Options *options, Input *input, Error *err);
 bool cli_open_device(const Options *options, Device **device, Error *err);
 
 /* Does both of those through the public API. froglet_free() follows a failure too. */
-bool cli_open(const Options *options, RunObserver observer, Froglet **simulation, Error *err);
+bool cli_open(const Options *options, FrogletObserver observer, Froglet **simulation, Error *err);
 
 /* Turns the status of a call to the public API into our own kind of result. */
 bool cli_succeeded(const Froglet *simulation, FrogletStatus status, Error *err);
@@ -54,11 +54,11 @@ bool cli_print_json(const Options *options, json_t *document, Error *err);
 void cli_note(const Options *options, const char *format, ...) PRINTF_LIKE(2);
 
 /* Shows a run's notices. */
-RunObserver cli_notices(const Options *options);
+FrogletObserver cli_notices(const Options *options);
 
 /* Shows them and a progress bar. From this call on, SIGINT and SIGTERM interrupt the run instead
  * of ending the program: when RunResult.interrupted, return true, and main() exits with 128 + the signal. */
-RunObserver cli_observer(const Options *options);
+FrogletObserver cli_observer(const Options *options);
 
 /* Takes the progress bar off the terminal, so that something else can be printed. */
 void cli_end_progress(void);

@@ -1,10 +1,9 @@
 /* froglet energy */
+#include "base/files.h"
 #include "cli/cli.h"
 #include "run/summary.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Written in place, since the path may be a pipe. */
 static bool write_forces(const char *path, const double *forces, int atom_count, Error *err) {
@@ -13,7 +12,7 @@ static bool write_forces(const char *path, const double *forces, int atom_count,
     for (const double *f = forces; ok && f < forces + 3 * atom_count; f += 3)
         ok = fprintf(file, "%.12g %.12g %.12g\n", f[0], f[1], f[2]) > 0;
     if (file && fclose(file) != 0) ok = false;
-    return ok || fail_with(err, STATUS_WRITE, "%s: cannot be written: %s", path, strerror(errno));
+    return ok || file_unwritable(path, err);
 }
 
 static bool print_energies(const Options *options, const FrogletEnergies *energies, bool reduced,

@@ -4,6 +4,7 @@
 #include "run/stage.h"
 
 #include <inttypes.h>
+#include <omp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -66,7 +67,7 @@ static void draw(const FrogletProgress *progress, bool terminal) {
 
 static bool show_progress(void *context, const FrogletProgress *progress) {
     const Options *options = context;
-    double waited = clock_seconds() - last_shown;
+    double waited = omp_get_wtime() - last_shown;
     if (!options->quiet && waited > TERMINAL_SECONDS) {
         bool terminal = isatty(STDERR_FILENO);
         if (terminal || waited > FILE_SECONDS) {
@@ -77,15 +78,15 @@ static bool show_progress(void *context, const FrogletProgress *progress) {
     return !caught_signal;
 }
 
-RunObserver cli_observer(const Options *options) {
+FrogletObserver cli_observer(const Options *options) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, hangup;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGHUP, NULL, &hangup);
     if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* nohup ignores it */
 
-    last_shown = clock_seconds();
-    RunObserver observer = cli_notices(options);
+    last_shown = omp_get_wtime();
+    FrogletObserver observer = cli_notices(options);
     observer.progress = show_progress;
     return observer;
 }

@@ -165,7 +165,7 @@ static bool read_molecule_line(TopReader *reader, const TopLine *line, Error *er
     } else if (reader->section->read(reader, line, &fault)) {
         return true;
     }
-    if (fault.status != STATUS_INPUT) return fail_with(err, fault.status, "%s", fault.message);
+    if (fault.status != STATUS_INPUT) return error_pass_on(&fault, err);
     bytes_printf(faults, "%s%s", faults->count ? "\n" : "", fault.message);
     return bytes_ok(faults, err);
 }

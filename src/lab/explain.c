@@ -1,5 +1,7 @@
 #include "lab/explain.h"
 
+#include <omp.h>
+
 enum { FEWEST_TIMED_STEPS = 200 };
 
 static int longest_first(const void *a, const void *b) {
@@ -16,9 +18,9 @@ static bool time_steps(const Lab *lab, Explanation *explanation, Error *err) {
 
     MdFacts before = md_facts(md);
     device_timings_reset(lab->device);
-    double start = clock_seconds();
+    double start = omp_get_wtime();
     if (!lab_advance(md, explanation->timed_steps, err)) return false;
-    explanation->seconds = clock_seconds() - start;
+    explanation->seconds = omp_get_wtime() - start;
 
     MdFacts after = md_facts(md);
     explanation->searches = after.searches - before.searches;

@@ -17,7 +17,7 @@ Stage stage_shortened(const Stage *stage, int64_t steps) {
     return part;
 }
 
-bool lab_create(Lab *lab, Device *device, const Input *input, RunObserver observer, int64_t longest,
+bool lab_create(Lab *lab, Device *device, const Input *input, FrogletObserver observer, int64_t longest,
                 Error *err) {
     *lab = (Lab){.device = device, .input = input, .observer = observer};
     if (input->stages.count == 1) return state_copy(&lab->start, &input->state, err);
@@ -87,8 +87,4 @@ void lab_notice(const Lab *lab, const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     if (lab->observer.notice) lab->observer.notice(lab->observer.context, line);
-}
-
-bool error_pass_on(const Error *from, Error *to) {
-    return from->count && fail_with(to, from->status, "%s", from->message);
 }

@@ -9,13 +9,13 @@
 typedef struct {
     Device *device;
     const Input *input;
-    RunObserver observer; /* for notices */
-    State start;          /* of the last stage */
+    FrogletObserver observer; /* for notices */
+    State start;              /* of the last stage */
 } Lab;
 
 /* Runs the stages before the last, for `Lab.start`. None of dynamics takes more than `longest` steps.
  * lab_free() follows a failure too. */
-bool lab_create(Lab *lab, Device *device, const Input *input, RunObserver observer, int64_t longest,
+bool lab_create(Lab *lab, Device *device, const Input *input, FrogletObserver observer, int64_t longest,
                 Error *err);
 void lab_free(Lab *lab);
 
@@ -42,8 +42,5 @@ void lab_notice(const Lab *lab, const char *format, ...) PRINTF_LIKE(2);
 static inline json_t *estimate_json(Estimate estimate) {
     return json_pack("{so so}", "value", json_number(estimate.value), "error", json_number(estimate.error));
 }
-
-/* Adds the failures in `from` to `to`. Always false. */
-bool error_pass_on(const Error *from, Error *to);
 
 #endif

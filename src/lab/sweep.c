@@ -238,7 +238,7 @@ static bool run_point(Sweeper *sweeper, size_t index, const Input *input, const 
     return ran || ended ? point_save(sweep, index, err) : error_pass_on(&failure, err);
 }
 
-bool sweep_run(Sweep *sweep, Device *device, RunObserver observer, Error *err) {
+bool sweep_run(Sweep *sweep, Device *device, FrogletObserver observer, Error *err) {
     Sweeper sweeper = {.sweep = sweep, .lab = {.device = device, .observer = observer}};
     bool ok = true;
     for (size_t point = 0; ok && !sweeper.interrupted && point < sweep->points.count; point++) {

@@ -58,7 +58,7 @@ bool sweep_has_work(const Sweep *sweep);
 
 /* Does those runs. One that is unstable or misses its expectations does not stop the rest: its outcome says
  * so. An interruption is a success. */
-bool sweep_run(Sweep *sweep, Device *device, RunObserver observer, Error *err);
+bool sweep_run(Sweep *sweep, Device *device, FrogletObserver observer, Error *err);
 
 /* Which of its values an axis has at a point. */
 int sweep_choice(const Sweep *sweep, size_t point, int axis);

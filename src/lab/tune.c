@@ -3,6 +3,7 @@
  * takes the coarsest mesh whose estimated force error is no larger than the input's. */
 #include "lab/tune.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,9 +18,9 @@ static bool time_steps(Md *md, double *seconds_per_step, Error *err) {
     *seconds_per_step = INFINITY;
     if (!lab_advance(md, lifetime, err)) return false;
     for (int window = 0; window < WINDOWS;) {
-        double start = clock_seconds();
+        double start = omp_get_wtime();
         if (!lab_advance(md, steps, err)) return false;
-        double seconds = clock_seconds() - start;
+        double seconds = omp_get_wtime() - start;
         *seconds_per_step = fmin(*seconds_per_step, seconds / (double)steps);
         if (seconds < WINDOW_SECONDS / 2)
             steps *= (int64_t)fmin(ceil(WINDOW_SECONDS / seconds), 16);

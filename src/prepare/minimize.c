@@ -121,8 +121,7 @@ static bool take_step(Minimizer *m, Error *err) {
     Error trouble = {0};
     bool shaped = constrain_positions(m->system, &m->trial.state, &trouble);
     bool evaluated = shaped && evaluate(m, &m->trial, &trouble);
-    if (shaped && !evaluated && trouble.status != STATUS_UNSTABLE)
-        return fail_with(err, trouble.status, "%s", trouble.message);
+    if (shaped && !evaluated && trouble.status != STATUS_UNSTABLE) return error_pass_on(&trouble, err);
     if (!evaluated || !trial_is_better(m)) {
         if (length < m->limit / 2 || !evaluated) m->remembered = 0;
         m->limit = length / 3;

@@ -197,10 +197,9 @@ bool startup_check(Md *md, const System *system, const Method *method, const Sta
     if (!ALLOCATE(forces, system->atom_count, err)) return false;
     Energies energies;
     Error trouble = {0};
-    bool ok =
-        md_evaluate(md, state, &energies, forces, &trouble)
-            ? audit_forces(md, system, method, state, forces, result, err)
-            : trouble.status == STATUS_UNSTABLE || fail_with(err, trouble.status, "%s", trouble.message);
+    bool ok = md_evaluate(md, state, &energies, forces, &trouble)
+                  ? audit_forces(md, system, method, state, forces, result, err)
+                  : trouble.status == STATUS_UNSTABLE || error_pass_on(&trouble, err);
     free(forces);
     return ok;
 }

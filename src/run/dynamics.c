@@ -4,6 +4,7 @@
 #include "run/stage.h"
 
 #include <inttypes.h>
+#include <omp.h>
 
 static const double AUTOMATIC_CHECKPOINT_SECONDS = 120;
 
@@ -47,7 +48,7 @@ static bool checkpoint_is_due(const Loop *loop, int64_t step, Status status) {
     if (loop->checkpoint_every == 0) return false;
     if (step == loop->stage->dynamics.steps || step == next_checkpoint(loop)) return true;
     return loop->checkpoint_every == AUTOMATIC &&
-           clock_seconds() - loop->run->last_checkpoint > AUTOMATIC_CHECKPOINT_SECONDS;
+           omp_get_wtime() - loop->run->last_checkpoint > AUTOMATIC_CHECKPOINT_SECONDS;
 }
 
 /* Decides what is due at the engine's present step, and reads back what that needs. `err` holds any failure
@@ -57,7 +58,7 @@ static bool fill_batch(Loop *loop, Batch *batch, Error *err) {
     int64_t step = md_step(run->md);
     batch->stage_count = run->result->stages.count;
     batch->step = step;
-    batch->seconds = clock_seconds() - loop->started;
+    batch->seconds = omp_get_wtime() - loop->started;
     batch->to_analysis = step == next_analysis(loop);
     batch->to_trajectory = step == next_frame(loop);
     batch->to_checkpoint = run->folder && checkpoint_is_due(loop, step, err->status);
@@ -66,7 +67,7 @@ static bool fill_batch(Loop *loop, Batch *batch, Error *err) {
 
     if (batch->to_checkpoint) {
         run->has_checkpoint = true;
-        run->last_checkpoint = clock_seconds();
+        run->last_checkpoint = omp_get_wtime();
         if (!md_save(run->md, &batch->engine, err)) return false;
     }
     if (!batch->to_analysis && !batch->to_trajectory && !batch->to_checkpoint && !batch->last_frame)
@@ -84,9 +85,9 @@ static void take_steps(Loop *loop, Error *err) {
     Runner *run = loop->run;
     const Dynamics *dynamics = &loop->stage->dynamics;
     for (bool more = true; more;) {
-        double before = clock_seconds();
+        double before = omp_get_wtime();
         Batch *batch = recorder_reserve(run->recorder);
-        run->waiting += clock_seconds() - before;
+        run->waiting += omp_get_wtime() - before;
 
         int64_t pause = next_pause(loop);
         bool ok =
@@ -149,7 +150,7 @@ bool run_dynamics(Runner *run, StageResult *result, ByteReader *saved, Error *er
     Loop loop = {.run = run,
                  .result = result,
                  .stage = stage,
-                 .started = clock_seconds() - result->seconds,
+                 .started = omp_get_wtime() - result->seconds,
                  .last_step = saved ? result->steps : -1,
                  .trajectory_every = run->folder ? result->trajectory_every : 0,
                  .checkpoint_every = run->folder ? stage->checkpoint_every : 0};

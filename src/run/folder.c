@@ -22,10 +22,6 @@ Path folder_path(const Folder *folder, const char *name) {
     return path;
 }
 
-static bool cannot(const char *verb, const char *path, Error *err) {
-    return fail_with(err, STATUS_WRITE, "%s: cannot be %s: %s", path, verb, strerror(errno));
-}
-
 /* The name lives until the next call. */
 static const char *folder_find(const Folder *folder, const char *pattern) {
     rewinddir(folder->lock);
@@ -59,7 +55,7 @@ bool folder_claim(Folder *folder, const RunOptions *options, TrajectoryFormat fo
         return fail_with(err, STATUS_INPUT, "the output folder's name is %s", *path ? "too long" : "empty");
     if (!folder_create(path, err)) return false;
     folder->lock = opendir(path);
-    if (!folder->lock || access(path, W_OK | X_OK) != 0) return cannot("written", path, err);
+    if (!folder->lock || access(path, W_OK | X_OK) != 0) return file_unwritable(path, err);
 
     /* Some cluster file systems have no locks; that is no reason not to run. */
     if (flock(dirfd(folder->lock), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -79,7 +75,7 @@ static bool remove_results(const Folder *folder, size_t kinds, Error *err) {
         for (const char *name = folder_find(folder, RESULTS[i]); name;
              name = folder_find(folder, RESULTS[i])) {
             Path path = folder_path(folder, name);
-            if (unlink(path.text) != 0) return cannot("replaced", path.text, err);
+            if (unlink(path.text) != 0) return file_unwritable(path.text, err);
         }
     return true;
 }
@@ -98,7 +94,7 @@ static bool growing_reaches(const GrowingFile *file, int64_t size, Error *err) {
 
 static bool growing_cut(GrowingFile *file, int64_t size, Error *err) {
     file->size = size;
-    return truncate(file->path.text, size) == 0 || errno == ENOENT || cannot("written", file->path.text, err);
+    return truncate(file->path.text, size) == 0 || errno == ENOENT || file_unwritable(file->path.text, err);
 }
 
 bool folder_rewind(Folder *folder, const OutputMarks *marks, Error *err) {
@@ -131,9 +127,9 @@ bool growing_append(GrowingFile *file, Bytes *text, Error *err) {
     file->size += (int64_t)size;
     if (!file->stream) file->stream = fopen(file->path.text, "abe");
     return (file->stream && fwrite(text->at, size, 1, file->stream) == 1 && fflush(file->stream) == 0) ||
-           cannot("written", file->path.text, err);
+           file_unwritable(file->path.text, err);
 }
 
 bool growing_sync(GrowingFile *file, Error *err) {
-    return !file->stream || fsync(fileno(file->stream)) == 0 || cannot("written", file->path.text, err);
+    return !file->stream || fsync(fileno(file->stream)) == 0 || file_unwritable(file->path.text, err);
 }

@@ -6,10 +6,11 @@
 #include "run/stage.h"
 #include "run/summary.h"
 
+#include <omp.h>
 #include <string.h>
 #include <time.h>
 
-void observer_notify(const RunObserver *observer, Bytes *lines) {
+void observer_notify(const FrogletObserver *observer, Bytes *lines) {
     char *rest = lines->at;
     for (char *line = strsep(&rest, "\n"); line && observer->notice; line = strsep(&rest, "\n"))
         if (*line) observer->notice(observer->context, line);
@@ -114,7 +115,7 @@ static bool write_summary(Runner *run, Error *err) {
     json_t *summary = summary_json(run->input, device_info(run->device)->name, run->result, err);
     Bytes text = {0};
     bytes_printf(&run->log, "\n%s after %.3g s\n%s%s", json_string_value(json_object_get(summary, "outcome")),
-                 clock_seconds() - run->started, err->message, err->count ? "\n" : "");
+                 omp_get_wtime() - run->started, err->message, err->count ? "\n" : "");
     json_append(&text, summary);
     return folder_write(run->folder, "summary.json", &text, err) && run_log_flush(run, err);
 }

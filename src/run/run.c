@@ -6,13 +6,14 @@
 #include "run/summary.h"
 
 #include <inttypes.h>
+#include <omp.h>
 
 double ns_per_day(double dt, int64_t steps, double seconds) {
     return steps > 0 && seconds > 0 ? dt * 1e-3 * (double)steps * 86400 / seconds : 0;
 }
 
 bool run_goes_on(Runner *run, FrogletProgress progress) {
-    const RunObserver *observer = &run->options->observer;
+    const FrogletObserver *observer = &run->options->observer;
     progress.reduced_units = run->input->system.units.reduced;
     if (observer->progress && !observer->progress(observer->context, &progress))
         run->result->interrupted = true;
@@ -49,11 +50,11 @@ static bool run_minimization(Runner *run, StageResult *result, Error *err) {
     MinimizeOptions options = {stage->max_force, stage->dynamics.steps, minimization_goes_on, run};
     Minimization *outcome = &result->minimization;
     State state = {0};
-    double started = clock_seconds();
+    double started = omp_get_wtime();
     bool ok = state_copy(&state, &run->result->state, err) &&
               minimize(run->md, &run->input->system, &state, &options, outcome, err);
     result->steps = outcome->steps;
-    result->seconds = clock_seconds() - started;
+    result->seconds = omp_get_wtime() - started;
     result->finished = ok && outcome->outcome != MINIMIZE_INTERRUPTED;
     if (result->finished) ok = state_copy(&run->result->state, &state, err);
     state_free(&state);
@@ -143,7 +144,7 @@ bool run_stages(Device *device, const Input *input, const RunOptions *options, R
     Folder folder = {0};
     Runner run = {.device = device, .input = input, .options = options, .result = result};
     run.folder = options->folder ? &folder : NULL;
-    run.started = run.last_checkpoint = clock_seconds();
+    run.started = run.last_checkpoint = omp_get_wtime();
     Bytes file = {0};
     Checkpoint checkpoint = {0};
     bool ok = false, resuming = false;
@@ -157,7 +158,7 @@ bool run_stages(Device *device, const Input *input, const RunOptions *options, R
     run_log_opening(&run, resuming);
     if (stages_left(&run) && !start_engine(&run, err)) goto refused;
     if (run.folder && !open_outputs(&run, resuming ? &checkpoint : NULL, err)) goto refused;
-    run.start_up = clock_seconds() - run.started;
+    run.start_up = omp_get_wtime() - run.started;
 
     ok = recorder_create(&run.recorder, input, options, result, run.folder, checkpoint.marks.frames_end,
                          err) &&

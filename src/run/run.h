@@ -24,10 +24,8 @@ typedef struct {
     bool interrupted;
 } RunResult;
 
-typedef FrogletObserver RunObserver;
-
 /* Passes each line to the observer, and releases the text. */
-void observer_notify(const RunObserver *observer, Bytes *lines);
+void observer_notify(const FrogletObserver *observer, Bytes *lines);
 
 /* All zero: every stage, from the input's own state, with no files. */
 typedef struct {
@@ -41,7 +39,7 @@ typedef struct {
     bool force;         /* replace the folder's results */
 
     bool skip_startup_check; /* for a caller that has run this system and method on this device already */
-    RunObserver observer;
+    FrogletObserver observer;
 } RunOptions;
 
 static inline int run_end_stage(const Input *input, const RunOptions *options) {

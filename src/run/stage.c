@@ -1,9 +1,10 @@
 #include "run/stage.h"
 
+#include "base/random.h"
 #include "build/velocities.h"
 #include "physics/constraints.h"
 
-#include <time.h>
+#include <omp.h>
 
 /* Rescaling cannot warm atoms at rest, so a ramp from zero starts at this share of its last temperature. */
 static const double COLDEST_START = 1e-4;
@@ -11,12 +12,9 @@ static const double COLDEST_START = 1e-4;
 static const double CALL_SECONDS = 0.2;
 enum { MOST_GROWTH = 16 }; /* of the stride from one call to the next: a few steps are a poor measure */
 
-/* SplitMix64's output function (Steele, Lea and Flood, 2014): neighbouring seeds give unrelated ones. */
 static uint64_t stage_seed(const Input *input, int index) {
-    uint64_t z = input->stages.at[index].dynamics.seed + 0x9e3779b97f4a7c15U;
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111ebU;
-    return z ^ (z >> 31);
+    uint64_t counter = input->stages.at[index].dynamics.seed;
+    return random_bits(&counter);
 }
 
 Dynamics stage_dynamics(const Input *input, int index) {
@@ -67,18 +65,12 @@ bool stage_prepare(const Input *input, int index, State *state, Bytes *notices, 
 
 bool pace_advance(Pace *pace, Md *md, int64_t limit, Samples *samples, Error *err) {
     int64_t stride = MAX(pace->stride, 1), steps = MIN(md_convenient_steps(md, stride), limit - md_step(md));
-    double start = clock_seconds();
+    double start = omp_get_wtime();
     if (!md_advance(md, steps, samples, err)) return false;
     if (steps < stride / 4) return true;
 
-    double rate = (double)steps / fmax(clock_seconds() - start, 1e-9);
+    double rate = (double)steps / fmax(omp_get_wtime() - start, 1e-9);
     pace->stride = (int64_t)ceil(fmin(rate * CALL_SECONDS, (double)stride * MOST_GROWTH));
     pace->steps_per_second = rate;
     return true;
-}
-
-double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -30,7 +30,4 @@ typedef struct {
 /* Takes about a fifth of a second's worth of steps, stopping at step `limit` if that comes first. */
 bool pace_advance(Pace *pace, Md *md, int64_t limit, Samples *samples, Error *err);
 
-/* Seconds since some fixed moment. */
-double clock_seconds(void);
-
 #endif

@@ -84,7 +84,7 @@ bool worker_submit(Worker *worker) {
 }
 
 bool worker_finish(Worker *worker, Error *err) {
-    return wait_until_pending(worker, 0) || fail_with(err, worker->error.status, "%s", worker->error.message);
+    return wait_until_pending(worker, 0) || error_pass_on(&worker->error, err);
 }
 
 void worker_free(Worker *worker) {
