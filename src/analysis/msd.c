@@ -81,21 +81,11 @@ bool msd_create(Msd **msd, const System *system, const Dynamics *dynamics, Error
 }
 
 int64_t msd_frame_after(const Msd *msd, int64_t step) {
-    return step < 0 ? 0 : (step / msd->progress.interval + 1) * msd->progress.interval;
-}
-
-static Vec3 centre_of_mass(const System *system, const State *state) {
-    Vec3 sum = vec(0, 0, 0);
-    double mass = 0;
-    for (int i = 0; i < system->atom_count; i++) {
-        sum = vec_add_scaled(sum, system->atoms[i].mass, state->positions[i]);
-        mass += system->atoms[i].mass;
-    }
-    return vec_scale(1 / mass, sum);
+    return step_due_after(step, msd->progress.interval);
 }
 
 static void extend_paths(Msd *msd, const State *state) {
-    Vec3 centre = centre_of_mass(msd->system, state);
+    Vec3 centre = atoms_mean(msd->system->atoms, state->atom_count, state->positions);
     Vec3 *fractions = row(msd, ROW_FRACTIONS), *path = row(msd, ROW_PATH);
     for (int k = 0; k < msd->tracked; k++) {
         Vec3 now = box_to_fractions(&state->box, vec_sub(state->positions[msd->atoms[k]], centre));

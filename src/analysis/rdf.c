@@ -4,6 +4,7 @@
  * more pairs than near ones, so most frames leave them out. */
 #include "analysis/rdf.h"
 
+#include "model/method.h"
 #include "model/neighbours.h"
 
 #include <string.h>
@@ -70,10 +71,8 @@ static bool rdf_allocate(Rdf **result, const System *system, Progress progress, 
 /* Four shells of the largest atoms. */
 static double wanted_range(const System *system) {
     double range = system->units.reduced ? 4.5 : 1.5;
-    for (int type = 0; type < system->type_count; type++) {
-        LjPair lj = system_lj(system, type, type);
-        if (lj.c6 > 0) range = fmax(range, 4 * pow(lj.c12 / lj.c6, 1.0 / 6));
-    }
+    for (int type = 0; type < system->type_count; type++)
+        range = fmax(range, 4 * lj_sigma(system_lj(system, type, type)));
     return range;
 }
 
@@ -89,7 +88,7 @@ bool rdf_create(Rdf **rdf, const System *system, const Box *box, int64_t steps, 
 }
 
 int64_t rdf_frame_after(const Rdf *rdf, int64_t step) {
-    return (MAX(step, 0) / rdf->progress.interval + 1) * rdf->progress.interval;
+    return step_due_after(MAX(step, 0), rdf->progress.interval);
 }
 
 typedef struct {

@@ -32,7 +32,7 @@ typedef struct {
 
 /* Without dispersion, an epsilon of 1 is assumed. */
 static double sigma_of(LjPair lj) {
-    return lj.c12 <= 0 ? 0 : lj.c6 > 0 ? pow(lj.c12 / lj.c6, 1.0 / 6) : pow(lj.c12 / 4, 1.0 / 12);
+    return lj.c6 > 0 || lj.c12 <= 0 ? lj_sigma(lj) : pow(lj.c12 / 4, 1.0 / 12);
 }
 
 double overlaps_atom_volume(const System *system) {

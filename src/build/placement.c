@@ -91,17 +91,12 @@ static void turn(const MoleculeType *molecule, gsl_rng *random, Vec3 *positions)
 
 static void place_molecule(Species *species, Vec3 site, gsl_rng *random, State *state) {
     const MoleculeType *molecule = species->molecule;
-    Vec3 *positions = state->positions + species->next_atom, moment = vec(0, 0, 0);
+    Vec3 *positions = state->positions + species->next_atom;
     if (molecule->shape.count)
         turn(molecule, random, positions);
     else
         grow(species, random, positions);
-    double mass = 0;
-    for (size_t i = 0; i < molecule->atoms.count; i++) {
-        moment = vec_add_scaled(moment, molecule->atoms.at[i].mass, positions[i]);
-        mass += molecule->atoms.at[i].mass;
-    }
-    Vec3 shift = vec_add_scaled(site, -1 / mass, moment);
+    Vec3 shift = vec_sub(site, atoms_mean(molecule->atoms.at, (int)molecule->atoms.count, positions));
     for (size_t i = 0; i < molecule->atoms.count; i++) positions[i] = vec_add(positions[i], shift);
     species->next_atom += (int)molecule->atoms.count;
     species->left--;

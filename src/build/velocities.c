@@ -37,14 +37,8 @@ void velocities_rescale(const System *system, State *state, double temperature) 
 /* A lone atom keeps its motion, as system_degrees_of_freedom() assumes. */
 void velocities_stop_centre_of_mass(const System *system, State *state) {
     if (state->atom_count < 2) return;
-    Vec3 momentum = vec(0, 0, 0);
-    double mass = 0;
-    for (int i = 0; i < state->atom_count; i++) {
-        momentum = vec_add_scaled(momentum, system->atoms[i].mass, state->velocities[i]);
-        mass += system->atoms[i].mass;
-    }
-    for (int i = 0; i < state->atom_count; i++)
-        state->velocities[i] = vec_add_scaled(state->velocities[i], -1 / mass, momentum);
+    Vec3 drift = atoms_mean(system->atoms, state->atom_count, state->velocities);
+    for (int i = 0; i < state->atom_count; i++) state->velocities[i] = vec_sub(state->velocities[i], drift);
 }
 
 bool velocities_are_zero(const State *state) {

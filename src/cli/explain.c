@@ -1,13 +1,12 @@
 /* froglet explain: the same tables in the terminal and on the page. */
 #include "lab/explain.h"
 #include "base/files.h"
+#include "cl/shared.h"
 #include "cli/lab.h"
 #include "report/page.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { CLUSTER_ATOMS = 8 };
 
 static double percent(int64_t part, int64_t whole) {
     return whole ? 100.0 * (double)part / (double)whole : 0;
@@ -15,9 +14,9 @@ static double percent(int64_t part, int64_t whole) {
 
 static void describe_clusters(const Lab *lab, const Explanation *explanation, Table *table) {
     const MdFacts *facts = &explanation->facts;
-    int64_t atoms = lab->input->system.atom_count, slots = (int64_t)CLUSTER_ATOMS * facts->clusters;
+    int64_t atoms = lab->input->system.atom_count, slots = (int64_t)CLUSTER * facts->clusters;
     table_row(table, "atoms\t%" PRId64, atoms);
-    table_row(table, "clusters\t%d\tof %d atoms that lie close together", facts->clusters, CLUSTER_ATOMS);
+    table_row(table, "clusters\t%d\tof %d atoms that lie close together", facts->clusters, CLUSTER);
     table_row(table, "super-clusters\t%d\twhich the search tests first", facts->super_clusters);
     table_row(table, "padding\t%" PRId64 "\tempty places, %.1f%% of all", slots - atoms,
               percent(slots - atoms, slots));
@@ -139,7 +138,7 @@ static json_t *explanation_json(const Lab *lab, const Explanation *explanation) 
     int atoms = lab->input->system.atom_count;
     return json_pack(
         "{so si si sI sf s{sI sI sI} so so}", "device", json_text(device_info(lab->device)->name), "atoms",
-        atoms, "padding", CLUSTER_ATOMS * explanation->facts.clusters - atoms, "step",
+        atoms, "padding", CLUSTER * explanation->facts.clusters - atoms, "step",
         (json_int_t)explanation->step, "cutoff", method_cutoff(&lab->input->method), "pairs", "outer",
         (json_int_t)explanation->outer_pairs, "pruned", (json_int_t)explanation->kept_pairs, "in_cutoff",
         (json_int_t)explanation->pairs_in_range, "engine", facts_json(&explanation->facts), "us_per_step",

@@ -207,7 +207,7 @@ void gro_write(Bytes *text, const char *title, const System *system, const State
 
     const Box *box = &state->box;
     const double numbers[] = {box->a.x, box->b.y, box->c.z, 0, 0, box->b.x, 0, box->c.x, box->c.y};
-    int count = box->b.x != 0 || box->c.x != 0 || box->c.y != 0 ? 9 : 3;
+    int count = box_is_skewed(box) ? 9 : 3;
     char *at = line;
     for (int k = 0; k < count; k++) at = put_number(at, fabs(numbers[k]) < 99 ? 11 : 16, 6, numbers[k]);
     *at++ = '\n';

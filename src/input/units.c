@@ -1,6 +1,7 @@
 #include "input/units.h"
 
 #include "base/memory.h"
+#include "model/system.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +15,6 @@ typedef struct {
 
 #define KCAL 4.184
 #define ELECTRONVOLT 96.48533212331
-#define BOLTZMANN 8.314462618e-3
 
 static const Unit UNITS[] = {
     {LENGTH, "nm", 1, 1, 0},

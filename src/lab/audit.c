@@ -30,11 +30,8 @@ typedef struct {
 /* Both walks must agree on a pair at the very edge, so that one is measured again, in one way. */
 static bool is_in_range(const Walk *walk, int i, int j, Vec3 separation) {
     double r = vec_length(separation);
-    if (fabs(r / walk->cutoff - 1) < 1e-4) {
-        const Vec3 *positions = walk->state.positions;
-        r = vec_length(
-            box_nearest_image(&walk->state.box, vec_sub(positions[MIN(i, j)], positions[MAX(i, j)])));
-    }
+    if (fabs(r / walk->cutoff - 1) < 1e-4)
+        r = vec_length(state_separation(&walk->state, MIN(i, j), MAX(i, j)));
     return r < (1 - 1e-7) * walk->cutoff;
 }
 

@@ -54,7 +54,6 @@ Vec3 box_nearest_image(const Box *box, Vec3 r) {
     r = vec_add_scaled(r, -rint(r.y / box->b.y), box->b);
     r = vec_add_scaled(r, -rint(r.x / box->a.x), box->a);
 
-    bool skewed = box->b.x != 0 || box->c.x != 0 || box->c.y != 0;
     double safe = 0.5 * fmin(box->a.x, fmin(box->b.y, box->c.z));
-    return skewed && vec_dot(r, r) > safe * safe ? shortest_image(box, r, r, false) : r;
+    return box_is_skewed(box) && vec_dot(r, r) > safe * safe ? shortest_image(box, r, r, false) : r;
 }

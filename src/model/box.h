@@ -4,6 +4,8 @@
 
 #include "base/vec.h"
 
+#include <stdbool.h>
+
 typedef struct {
     Vec3 a, b, c;
 } Box;
@@ -17,6 +19,10 @@ static inline Vec3 box_to_cartesian(const Box *box, Vec3 s) {
 static inline Vec3 box_to_fractions(const Box *box, Vec3 r) {
     double z = r.z / box->c.z, y = (r.y - z * box->c.y) / box->b.y;
     return vec((r.x - y * box->b.x - z * box->c.x) / box->a.x, y, z);
+}
+
+static inline bool box_is_skewed(const Box *box) {
+    return box->b.x != 0 || box->c.x != 0 || box->c.y != 0;
 }
 
 Box box_rectangular(double x, double y, double z);

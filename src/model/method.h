@@ -89,4 +89,9 @@ typedef struct {
     double pressure, tau_p;
 } Dynamics;
 
+/* The first of the steps 0, every, 2 every ... that follows `step`; INT64_MAX if `every` is 0, for never. */
+static inline int64_t step_due_after(int64_t step, int64_t every) {
+    return every <= 0 ? INT64_MAX : step < 0 ? 0 : (step / every + 1) * every;
+}
+
 #endif

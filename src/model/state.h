@@ -12,6 +12,11 @@ typedef struct {
     Vec3 *velocities; /* half a step before the positions, as leapfrog keeps them */
 } State;
 
+/* From the nearest image of atom j to atom i. */
+static inline Vec3 state_separation(const State *state, int i, int j) {
+    return box_nearest_image(&state->box, vec_sub(state->positions[i], state->positions[j]));
+}
+
 /* All atoms at the origin and at rest. */
 bool state_create(State *state, int atom_count, Error *err);
 

@@ -4,11 +4,23 @@
 static const double KG_PER_M3_IN_U_PER_NM3 = 1.66053906660;
 
 Units units_physical(void) {
-    return (Units){.boltzmann = 8.314462618e-3, .coulomb = 138.935457644, .pressure = 16.6053906717};
+    return (Units){.boltzmann = BOLTZMANN, .coulomb = 138.935457644, .pressure = 16.6053906717};
 }
 
 Units units_reduced(void) {
     return (Units){.reduced = true, .boltzmann = 1, .coulomb = 1, .pressure = 1};
+}
+
+double atoms_mass(const Atom *atoms, int count) {
+    double mass = 0;
+    for (int i = 0; i < count; i++) mass += atoms[i].mass;
+    return mass;
+}
+
+Vec3 atoms_mean(const Atom *atoms, int count, const Vec3 *values) {
+    Vec3 sum = vec(0, 0, 0);
+    for (int i = 0; i < count; i++) sum = vec_add_scaled(sum, atoms[i].mass, values[i]);
+    return vec_scale(1 / atoms_mass(atoms, count), sum);
 }
 
 int term_atom_count(TermKind kind) {
@@ -30,9 +42,7 @@ double system_degrees_of_freedom(const System *system) {
 
 double system_density(const System *system, double volume) {
     if (system->units.reduced) return system->atom_count / volume;
-    double mass = 0;
-    for (int i = 0; i < system->atom_count; i++) mass += system->atoms[i].mass;
-    return KG_PER_M3_IN_U_PER_NM3 * mass / volume;
+    return KG_PER_M3_IN_U_PER_NM3 * atoms_mass(system->atoms, system->atom_count) / volume;
 }
 
 void system_free(System *system) {

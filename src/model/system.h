@@ -4,6 +4,7 @@
 #define FROGLET_MODEL_SYSTEM_H
 
 #include "base/memory.h"
+#include "base/vec.h"
 
 #include <stdint.h>
 
@@ -63,6 +64,8 @@ typedef struct {
     double lengths[MAX_STAR_CONSTRAINTS];
 } Star;
 
+#define BOLTZMANN 8.314462618e-3 /* kJ/mol/K, CODATA 2018 */
+
 /* The constants that differ between physical and reduced units. In reduced units all are 1. */
 typedef struct {
     bool reduced;
@@ -94,6 +97,16 @@ Units units_reduced(void);
 static inline LjPair system_lj(const System *system, int type_a, int type_b) {
     return system->lj[type_a * system->type_count + type_b];
 }
+
+/* Where the energy crosses zero; 0 for a pair that lacks either term. */
+static inline double lj_sigma(LjPair lj) {
+    return lj.c6 > 0 && lj.c12 > 0 ? pow(lj.c12 / lj.c6, 1.0 / 6) : 0;
+}
+
+double atoms_mass(const Atom *atoms, int count);
+
+/* The mean of one vector for each atom, weighted by mass: the centre of mass, or its velocity. */
+Vec3 atoms_mean(const Atom *atoms, int count, const Vec3 *values);
 
 int term_atom_count(TermKind kind);
 bool system_excludes(const System *system, int i, int j);

@@ -41,8 +41,7 @@ static Group group_at(const System *system, const State *state, size_t index) {
     }
     for (int m = 0; m < group.members; m++) {
         group.mobility[m] = 1 / system->atoms[group.atoms[m]].mass;
-        group.shape[m] = box_nearest_image(
-            &state->box, vec_sub(state->positions[group.atoms[m]], state->positions[group.atoms[0]]));
+        group.shape[m] = state_separation(state, group.atoms[m], group.atoms[0]);
     }
     return group;
 }

@@ -31,7 +31,7 @@ static void lorentz_berthelot_channels(MeshPlan *plan, const System *system) {
     for (int type = 0; type < system->type_count; type++) {
         LjPair like = system_lj(system, type, type);
         if (like.c6 == 0) continue;
-        double sigma = pow(like.c12 / like.c6, 1.0 / 6);
+        double sigma = lj_sigma(like);
         if (unit == 0) unit = sigma;
         for (int n = 0; n < POWERS; n++) w[type][n] = sqrt(like.c6) * pow(sigma / unit, n - 3);
     }

@@ -93,9 +93,7 @@ static bool expect_pairs(Audit *audit, Error *err) {
         neighbours_of(neighbours, i, visit_neighbour, audit);
         for (size_t k = system->exclusion_start[i]; k < system->exclusion_start[i + 1]; k++) {
             int j = system->excluded[k];
-            expect_pair(audit, i, j,
-                        box_nearest_image(&state->box, vec_sub(state->positions[i], state->positions[j])),
-                        true);
+            expect_pair(audit, i, j, state_separation(state, i, j), true);
         }
     }
     neighbours_free(neighbours);
@@ -141,9 +139,7 @@ static bool expect_mesh(Audit *audit, Channel channel, Error *err) {
 
     /* In a skewed box the shortest wave along an edge has two equally good aliases, and the device may take
      * the other. They differ by a part of the mesh's own error. */
-    const Box *box = &audit->state->box;
-    bool skewed = box->b.x != 0 || box->c.x != 0 || box->c.y != 0;
-    double doubt = MESH_ROUNDING + skewed * 3 * audit->field.plan->force_error;
+    double doubt = MESH_ROUNDING + box_is_skewed(&audit->state->box) * 3 * audit->field.plan->force_error;
     for (int k = 0; k < audit->count; k++) {
         double size = vec_length(forces[k]) + fabs(field * channel_weight(&audit->field, &channel, atoms[k]));
         expect(&audit->expected[k], forces[k], size, doubt * size);

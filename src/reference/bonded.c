@@ -81,10 +81,8 @@ static double term_slope(const ForceField *field, const Term *term, double q, do
 
 void term_gather(const Term *term, const State *state, Vec3 positions[4]) {
     positions[0] = vec(0, 0, 0);
-    for (int k = 1; k < term_atom_count(term->kind); k++) {
-        Vec3 step = vec_sub(state->positions[term->atoms[k]], state->positions[term->atoms[k - 1]]);
-        positions[k] = vec_add(positions[k - 1], box_nearest_image(&state->box, step));
-    }
+    for (int k = 1; k < term_atom_count(term->kind); k++)
+        positions[k] = vec_add(positions[k - 1], state_separation(state, term->atoms[k], term->atoms[k - 1]));
 }
 
 void term_evaluate(const ForceField *field, const Term *term, const Vec3 positions[4], Energies *energies,

@@ -22,7 +22,7 @@ static void add_force(const Totals *totals, int atom, Vec3 position, Vec3 force)
 static bool add_pair(const Totals *totals, int i, int j, bool excluded, Error *err) {
     const State *state = totals->state;
     const Method *method = totals->field.method;
-    Vec3 separation = box_nearest_image(&state->box, vec_sub(state->positions[i], state->positions[j]));
+    Vec3 separation = state_separation(state, i, j);
     double r = vec_length(separation);
     if (!excluded && r >= method_cutoff(method)) return true;
 

@@ -46,8 +46,8 @@ static void draw_box(Bytes *html, const Camera *camera, const Box *box) {
 
 /* Somewhat under half of sigma, so that one can see between the atoms. */
 static double atom_radius(const System *system, int type) {
-    LjPair lj = system_lj(system, type, type);
-    if (lj.c6 > 0 && lj.c12 > 0) return 0.35 * pow(lj.c12 / lj.c6, 1.0 / 6);
+    double sigma = lj_sigma(system_lj(system, type, type));
+    if (sigma > 0) return 0.35 * sigma;
     return system->units.reduced ? 0.35 : 0.06;
 }
 

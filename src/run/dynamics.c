@@ -18,20 +18,16 @@ typedef struct {
     Pace pace;
 } Loop;
 
-static int64_t multiple_after(int64_t step, int64_t every) {
-    return every <= 0 ? INT64_MAX : step < 0 ? 0 : (step / every + 1) * every;
-}
-
 static int64_t next_analysis(const Loop *loop) {
     return analysis_frame_after(&loop->result->analysis, loop->last_step);
 }
 
 static int64_t next_frame(const Loop *loop) {
-    return multiple_after(loop->last_step, loop->trajectory_every);
+    return step_due_after(loop->last_step, loop->trajectory_every);
 }
 
 static int64_t next_checkpoint(const Loop *loop) {
-    return multiple_after(MAX(loop->last_step, 0), loop->checkpoint_every);
+    return step_due_after(MAX(loop->last_step, 0), loop->checkpoint_every);
 }
 
 static int64_t next_pause(const Loop *loop) {

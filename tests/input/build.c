@@ -3,7 +3,7 @@
 #include "tests/input/support.h"
 
 static double distance(const State *state, int i, int j) {
-    return vec_length(box_nearest_image(&state->box, vec_sub(state->positions[i], state->positions[j])));
+    return vec_length(state_separation(state, i, j));
 }
 
 /* In units of each pair's sigma. */
@@ -14,7 +14,7 @@ static double closest_pair(const Input *input) {
         for (int j = 0; j < i; j++) {
             LjPair lj = system_lj(system, system->atoms[i].type, system->atoms[j].type);
             if (lj.c6 > 0 && !system_excludes(system, i, j))
-                closest = fmin(closest, distance(&input->state, i, j) / pow(lj.c12 / lj.c6, 1.0 / 6));
+                closest = fmin(closest, distance(&input->state, i, j) / lj_sigma(lj));
         }
     return closest;
 }

@@ -8,7 +8,7 @@ static Scene scene;
 static unsigned char seen[SCENE_ATOMS][SCENE_ATOMS];
 
 static Vec3 nearest_separation(int i, int j) {
-    return box_nearest_image(&scene.state.box, vec_sub(scene.state.positions[i], scene.state.positions[j]));
+    return state_separation(&scene.state, i, j);
 }
 
 static void count_pair(void *context, const ListedPair *pair) {

@@ -242,7 +242,7 @@ void scene_heat(Scene *scene, double temperature, double dt) {
 }
 
 static void assert_distance(const State *state, int i, int j, double length, double tolerance) {
-    double r = vec_length(box_nearest_image(&state->box, vec_sub(state->positions[i], state->positions[j])));
+    double r = vec_length(state_separation(state, i, j));
     assert_that(fabs(r / length - 1) <= tolerance, "atoms %d and %d are %.12g apart, not %g", i, j, r,
                 length);
 }

@@ -208,8 +208,7 @@ START_TEST(constrained_forces_are_an_orthogonal_projection) {
 }
 
 static void count_pair(void *count, int i, int j, Vec3 separation) {
-    Vec3 right =
-        box_nearest_image(&scene.state.box, vec_sub(scene.state.positions[i], scene.state.positions[j]));
+    Vec3 right = state_separation(&scene.state, i, j);
     assert_close(vec_length(vec_sub(separation, right)), 0, 1e-9);
     *(int *)count += !system_excludes(&scene.system, i, j);
 }
@@ -247,8 +246,7 @@ START_TEST(molecules_on_top_of_each_other_are_parted) {
     assert_constrained(&scene, 1e-11);
     for (int i = 0; i < 30; i += 3)
         for (int j = i + 3; j < 648; j++) {
-            double r = vec_length(box_nearest_image(
-                &scene.state.box, vec_sub(scene.state.positions[i], scene.state.positions[j])));
+            double r = vec_length(state_separation(&scene.state, i, j));
             assert_that(r > (j % 3 ? 0.1 : 0.18), "atoms %d and %d are %g apart", i, j, r);
         }
 }
