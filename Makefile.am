@@ -134,3 +134,5 @@ check_PROGRAMS += tests/kernels/races
 RACE_TESTS += tests/kernels/races
 LONG_TESTS += tests/physics/drift.sh tests/physics/ensembles.sh tests/physics/published.sh
 EXTRA_DIST += tests/physics/common.sh
+
+libfroglet_a_SOURCES += src/formats/json.c src/formats/json.h

@@ -161,19 +161,12 @@ void gro_free(Gro *gro) {
     *gro = (Gro){0};
 }
 
-/* Like "%*.*f", but several times as fast and the same in every locale. The number must fit. */
-static char *put_number(char *field, int width, int decimals, double number) {
-    static const double SCALES[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
-    long long digits = llround(fabs(number) * SCALES[decimals]);
-    bool negative = number < 0 && digits > 0;
-    memset(field, ' ', (size_t)width);
-    char *at = field + width;
-    for (int k = 0; (k <= decimals || digits > 0) && at > field + 1; k++, digits /= 10) {
-        if (k == decimals && k > 0) *--at = '.';
-        *--at = (char)('0' + digits % 10);
-    }
-    if (at > field && (negative || digits > 0)) *--at = (char)(negative ? '-' : '0' + digits % 10);
-    return field + width;
+/* Right-aligned. The number must fit. */
+static char *put_field(char *field, int width, int decimals, double number) {
+    char text[2 * NUMBER_ROOM], *end = text + sizeof text;
+    memset(text, ' ', sizeof text);
+    text_put_number(end, number, decimals);
+    return mempcpy(field, end - width, (size_t)width);
 }
 
 /* Room for a sign, the digits and the point; 10 unless a number is unusually large. */
@@ -193,14 +186,14 @@ void gro_write(Bytes *text, const char *title, const System *system, const State
     int width = field_width(state);
     for (int i = 0; i < state->atom_count; i++) {
         const Atom *atom = &system->atoms[i];
-        char *at = put_number(line, LABEL_WIDTH, 0, atom->residue % 100000);
+        char *at = put_field(line, LABEL_WIDTH, 0, atom->residue % 100000);
         size_t length = strlen(atom->name);
         memset(at, ' ', 2 * LABEL_WIDTH);
         memcpy(at, atom->residue_name, strnlen(atom->residue_name, LABEL_WIDTH));
         memcpy(at + 2 * LABEL_WIDTH - length, atom->name, length);
-        at = put_number(at + 2 * LABEL_WIDTH, LABEL_WIDTH, 0, (i + 1) % 100000);
-        for (int axis = 0; axis < 3; axis++) at = put_number(at, width, 5, state->positions[i].at[axis]);
-        for (int axis = 0; axis < 3; axis++) at = put_number(at, width, 6, state->velocities[i].at[axis]);
+        at = put_field(at + 2 * LABEL_WIDTH, LABEL_WIDTH, 0, (i + 1) % 100000);
+        for (int axis = 0; axis < 3; axis++) at = put_field(at, width, 5, state->positions[i].at[axis]);
+        for (int axis = 0; axis < 3; axis++) at = put_field(at, width, 6, state->velocities[i].at[axis]);
         *at++ = '\n';
         bytes_append(text, line, (size_t)(at - line));
     }
@@ -209,7 +202,7 @@ void gro_write(Bytes *text, const char *title, const System *system, const State
     const double numbers[] = {box->a.x, box->b.y, box->c.z, 0, 0, box->b.x, 0, box->c.x, box->c.y};
     int count = box_is_skewed(box) ? 9 : 3;
     char *at = line;
-    for (int k = 0; k < count; k++) at = put_number(at, fabs(numbers[k]) < 99 ? 11 : 16, 6, numbers[k]);
+    for (int k = 0; k < count; k++) at = put_field(at, fabs(numbers[k]) < 99 ? 11 : 16, 6, numbers[k]);
     *at++ = '\n';
     bytes_append(text, line, (size_t)(at - line));
 }

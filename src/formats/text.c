@@ -93,6 +93,18 @@ bool text_to_integer(const char *word, int *integer) {
     return end > word && !*end;
 }
 
+char *text_put_number(char *end, double number, int decimals) {
+    static const double SCALES[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    long long digits = llround(fmin(fabs(number) * SCALES[decimals], 9e18));
+    bool negative = number < 0 && digits > 0;
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place > 0) *--end = '.';
+        *--end = (char)('0' + digits % 10);
+    }
+    if (negative) *--end = '-';
+    return end;
+}
+
 void text_path_beside(Bytes *result, const char *beside, const char *path) {
     const char *slash = strrchr(beside, '/');
     if (slash && path[0] != '/') bytes_append(result, beside, (size_t)(slash + 1 - beside));

@@ -40,4 +40,9 @@ typedef struct {
 
 void hint_offer(Hint *hint, const char *candidate);
 
+/* Like "%.*f" with up to 6 decimals, but several times as fast and the same in every locale. Writes backwards
+ * from `end`, which has NUMBER_ROOM characters before it, and returns the start. */
+enum { NUMBER_ROOM = 24 };
+char *text_put_number(char *end, double number, int decimals);
+
 #endif

@@ -3,6 +3,7 @@
 #include "formats/xyz.h"
 
 #include "formats/frame.h"
+#include "formats/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,19 +15,10 @@ static const char symbols[] =
     "X H HeLiBeB C N O F NeNaMgAlSiP S ClArK CaScTiV CrMnFeCoNiCuZnGaGeAsSeBrKrRbSrY ZrNbMoTcRuRhPdAgCdInSn"
     "SbTeI XeCsBaLaCePrNdPmSmEuGdTbDyHoErTmYbLuHfTaW ReOsIrPtAuHgTlPbBiPoAtRnFrRaAcThPaU NpPuAmCmBkCfEsFm";
 
-/* Unlike printf, this ignores the locale, and is quick enough for a million atoms. */
 static void put_number(Bytes *out, const char *before, double value, int decimals) {
-    char text[32], *start = text + sizeof text;
-    double scaled = fabs(value);
-    for (int i = 0; i < decimals; i++) scaled *= 10;
-    long long digits = llrint(scaled);
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place == decimals) *--start = '.';
-        *--start = (char)('0' + digits % 10);
-    }
-    if (value < 0) *--start = '-';
+    char text[NUMBER_ROOM], *end = text + sizeof text, *start = text_put_number(end, value, decimals);
     bytes_append(out, before, strlen(before));
-    bytes_append(out, start, text + sizeof text - start);
+    bytes_append(out, start, end - start);
 }
 
 static void put_vector(Bytes *out, const char *before, Vec3 r, int decimals) {

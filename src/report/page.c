@@ -30,7 +30,8 @@ static const char STYLE[] =
     ".c0{color:#2b8cbe}.c1{color:#e0661a}.c2{color:#1fa179}.c3{color:#c56fa5}\n"
     ".c4{color:#d9a400}.c5{color:#7b6fd0}.c6{color:#8c6d46}.c7{color:#aab2ad}\n";
 
-void page_text(Bytes *html, const char *text) {
+/* Appends plain text, escaped for an element or a quoted attribute. */
+static void page_text(Bytes *html, const char *text) {
     while (*text) {
         size_t plain = strcspn(text, "<>&\"'");
         bytes_append(html, text, plain);

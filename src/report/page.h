@@ -11,9 +11,6 @@ enum { PAGE_COLOURS = 8 };
 void page_begin(Bytes *html, const char *title, const char *subtitle);
 void page_end(Bytes *html);
 
-/* Appends plain text, escaped for an element or a quoted attribute. */
-void page_text(Bytes *html, const char *text);
-
 /* Appends one element that holds formatted plain text. `tag` may carry attributes: "td class=text". */
 void page_element(Bytes *html, const char *tag, const char *format, ...) PRINTF_LIKE(3);
 
