@@ -5,9 +5,27 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Errors come from so many parts. They are too small if a part is shorter than the correlation time. */
 enum { ERROR_PARTS = 10, SPECTRUM_PARTS = 40 };
+
+EstimateText estimate_text(Estimate estimate) {
+    EstimateText text = {0};
+    double value = estimate.value, error = estimate.error;
+    bool exact = error <= 1e-7 * fabs(value);
+    int decimals = exact ? 0 : (int)fmax(0, 1 - floor(log10(error)));
+    if (exact) {
+        snprintf(text.value, sizeof text.value, "%.6g", value);
+    } else if (decimals <= 5 && error < 1e9) {
+        snprintf(text.value, sizeof text.value, "%.*f", decimals, value);
+        snprintf(text.error, sizeof text.error, "%.*f", decimals, error);
+    } else {
+        snprintf(text.value, sizeof text.value, "%.*e", fabs(value) > 100 * error ? 4 : 2, value);
+        snprintf(text.error, sizeof text.error, "%.1e", error);
+    }
+    return text;
+}
 
 static void moments_merge(Moments *a, const Moments *b) {
     if (a->count == 0) {

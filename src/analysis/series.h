@@ -14,6 +14,13 @@ typedef struct {
     double value, error; /* one standard error */
 } Estimate;
 
+/* For people: the value has as many digits as reach the error's second. A negligible error is left empty. */
+typedef struct {
+    char value[32], error[32];
+} EstimateText;
+
+EstimateText estimate_text(Estimate estimate);
+
 /* Some points (t, y): their means, their sums of products about the means, and the range of y. */
 typedef struct {
     double count, t, y, tt, ty, yy, low, high;

@@ -55,7 +55,8 @@ Drift statistics_drift(const Statistics *statistics) {
     const Series *conserved = &statistics->series[QUANTITY_CONSERVED];
     Estimate slope = series_slope(conserved);
     int atoms = MAX(statistics->atom_count, 1);
-    return (Drift){slope.value / atoms, slope.error / atoms, series_scatter(conserved)};
+    return (Drift){slope.value / atoms, slope.error / atoms, series_scatter(conserved),
+                   series_scatter_error(conserved)};
 }
 
 void statistics_save(const Statistics *statistics, Bytes *record) {

@@ -19,6 +19,10 @@
 typedef enum { QUANTITIES(AS_CONSTANT) QUANTITY_COUNT } Quantity;
 #undef AS_CONSTANT
 
+/* The averages that a summary for people shows. */
+static const Quantity MAIN_QUANTITIES[] = {QUANTITY_TEMPERATURE, QUANTITY_POTENTIAL, QUANTITY_PRESSURE,
+                                           QUANTITY_DENSITY};
+
 typedef enum {
     MEASURE_TIME,
     MEASURE_LENGTH,
@@ -55,11 +59,16 @@ int64_t statistics_count(const Statistics *statistics);
 Estimate statistics_average(const Statistics *statistics, Quantity quantity);
 
 typedef struct {
-    double drift, error; /* the slope of the conserved energy, per atom and unit time */
-    double scatter;      /* the RMS about the line, for the whole system */
+    double drift, error;           /* the slope of the conserved energy, per atom and unit time */
+    double scatter, scatter_error; /* the RMS about the line, for the whole system */
 } Drift;
 
-/* Always finite: with fewer than three samples, which cannot tell drift from scatter, see series.h. */
+/* Any line fits two points, so it takes three samples to tell drift from scatter. */
+static inline bool statistics_have_drift(const Statistics *statistics) {
+    return statistics_count(statistics) >= 3;
+}
+
+/* Finite, however few the samples. */
 Drift statistics_drift(const Statistics *statistics);
 
 void statistics_save(const Statistics *statistics, Bytes *record);

@@ -1,5 +1,6 @@
 /* froglet bench: the last stage's steps, in the loop that `run` uses, from where the stages before it end. */
 #include "cli/lab.h"
+#include "report/table.h"
 
 #include <omp.h>
 #include <sys/resource.h>
@@ -34,17 +35,21 @@ static bool time_steps(Bench *bench, Error *err) {
 
 static json_t *report_timings(const Bench *bench, Bytes *text) {
     json_t *json = json_object();
-    bytes_printf(text, "\n%-28s %10s %12s %12s\n", "on the device", "calls", "us/call", "us/step");
+    Table table = {.heading_rows = 1};
+    table_row(&table, "on the device\tcalls\tus/call\tus/step");
     const Timings *timings = device_timings(bench->lab->device);
     FOR_EACH (const Timing, timing, *timings) {
         if (!timing->calls) continue;
         double per_call = 1e6 * timing->seconds / (double)timing->calls;
         double per_step = 1e6 * timing->seconds / (double)bench->steps;
-        bytes_printf(text, "%-28s %10ld %12.2f %12.2f\n", timing->name, timing->calls, per_call, per_step);
+        table_row(&table, "%s\t%ld\t%.2f\t%.2f", timing->name, timing->calls, per_call, per_step);
         json = json_with_member(json, timing->name,
                                 json_pack("{sI sf sf}", "calls", (json_int_t)timing->calls, "us_per_call",
                                           per_call, "us_per_step", per_step));
     }
+    bytes_printf(text, "\n");
+    table_text(&table, text);
+    table_free(&table);
     return json;
 }
 

@@ -12,19 +12,11 @@ static const char *text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
-/* With an error, the value shows as many digits as reach the error's second. */
 static void print_estimate(const Options *options, const char *name, double value, double error,
                            const char *unit) {
-    if (error <= 1e-7 * fabs(value)) {
-        cli_print(options, "  %-14s %12.6g%13s %s\n", name, value, "", unit);
-        return;
-    }
-    int decimals = (int)fmax(0, 1 - floor(log10(error)));
-    if (decimals <= 5)
-        cli_print(options, "  %-14s %12.*f +- %-9.*f %s\n", name, decimals, value, decimals, error, unit);
-    else
-        cli_print(options, "  %-14s %12.*e +- %-9.1e %s\n", name, fabs(value) > 100 * error ? 4 : 2, value,
-                  error, unit);
+    EstimateText text = estimate_text((Estimate){value, error});
+    cli_print(options, "  %-14s %12s %2s %-9s %s\n", name, text.value, *text.error ? "+-" : "", text.error,
+              unit);
 }
 
 static void print_minimization(const Options *options, const json_t *stage, bool reduced) {
@@ -37,8 +29,6 @@ static void print_minimization(const Options *options, const json_t *stage, bool
 }
 
 static void print_dynamics(const Options *options, const json_t *stage, bool reduced) {
-    static const Quantity shown[] = {QUANTITY_TEMPERATURE, QUANTITY_POTENTIAL, QUANTITY_PRESSURE,
-                                     QUANTITY_DENSITY};
     double steps = number(stage, "steps"), seconds = number(stage, "seconds");
     double speed = reduced && seconds > 0 ? steps / seconds : number(stage, "ns_per_day");
     cli_print(options, "%s: %s, %.0f steps, %g %s%s, in %.3g s (%.*f %s)\n", text(stage, "name"),
@@ -46,11 +36,12 @@ static void print_dynamics(const Options *options, const json_t *stage, bool red
               measure_unit(MEASURE_TIME, reduced),
               json_is_true(json_object_get(stage, "finished")) ? "" : " so far", seconds,
               speed < 10 ? 2 : speed < 100, speed, reduced ? "steps/s" : "ns/day");
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        const json_t *average = json_object_get(json_object_get(stage, "averages"), quantity_name(shown[i]));
+    for (size_t i = 0; i < COUNT_OF(MAIN_QUANTITIES); i++) {
+        Quantity quantity = MAIN_QUANTITIES[i];
+        const json_t *average = json_object_get(json_object_get(stage, "averages"), quantity_name(quantity));
         if (average)
-            print_estimate(options, quantity_name(shown[i]), number(average, "mean"),
-                           number(average, "error"), measure_unit(quantity_measure(shown[i]), reduced));
+            print_estimate(options, quantity_name(quantity), number(average, "mean"),
+                           number(average, "error"), measure_unit(quantity_measure(quantity), reduced));
     }
     if (json_is_number(json_object_get(stage, "drift"))) {
         print_estimate(options, "drift per atom", number(stage, "drift"), number(stage, "drift_error"),

@@ -58,7 +58,7 @@ static bool run_trial(const Lab *lab, const Variant *variant, Trial *trial, Erro
     }
     Drift drift = statistics_drift(&statistics);
     trial->drift = (Estimate){drift.drift, drift.error};
-    trial->scatter = (Estimate){drift.scatter, series_scatter_error(&statistics.series[QUANTITY_CONSERVED])};
+    trial->scatter = (Estimate){drift.scatter, drift.scatter_error};
     trial->kinetic_spread = series_scatter(&statistics.series[QUANTITY_KINETIC]);
     return true;
 }

@@ -168,11 +168,10 @@ static void gather(SweepPoint *point, const StageResult *last) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
         point->results[COLUMN_AVERAGES + quantity] = statistics_average(statistics, quantity);
     analysis_diffusion(&last->analysis, &point->results[COLUMN_DIFFUSION]);
-    if (statistics_count(statistics) < 3) return;
+    if (!statistics_have_drift(statistics)) return;
     Drift drift = statistics_drift(statistics);
     point->results[COLUMN_DRIFT] = (Estimate){drift.drift, drift.error};
-    point->results[COLUMN_SCATTER] =
-        (Estimate){drift.scatter, series_scatter_error(&statistics->series[QUANTITY_CONSERVED])};
+    point->results[COLUMN_SCATTER] = (Estimate){drift.scatter, drift.scatter_error};
 }
 
 typedef struct {

@@ -1,4 +1,5 @@
-/* Pulls apart atoms that lie so deep in each other that their forces are too large to sum, or to follow. */
+/* Pulls apart atoms that lie so deep in each other that their forces are too large to sum, or to follow.
+ * Unlike the builder's packing in build/overlaps.h, it leaves the contacts of a real structure alone. */
 #ifndef FROGLET_PREPARE_OVERLAPS_H
 #define FROGLET_PREPARE_OVERLAPS_H
 

@@ -2,7 +2,6 @@
 #include "report/picture.h"
 
 #include "analysis/statistics.h"
-#include "model/molecules.h"
 #include "report/page.h"
 
 #include <gsl/gsl_sort.h>
@@ -108,14 +107,10 @@ static void draw_figure(Bytes *html, const System *system, const State *state, d
 }
 
 void picture_html(const System *system, const State *state, Bytes *html) {
-    State wrapped = {0};
     double *distances = NULL;
-    Error err = {0};
-    if (state_copy(&wrapped, state, &err) && ALLOCATE(distances, state->atom_count, &err)) {
-        molecules_wrap(system, &wrapped);
-        draw_figure(html, system, &wrapped, distances);
-    }
-    html->failed |= err.count > 0;
+    if (ALLOCATE(distances, state->atom_count, &(Error){0}))
+        draw_figure(html, system, state, distances);
+    else
+        html->failed = true;
     free(distances);
-    state_free(&wrapped);
 }

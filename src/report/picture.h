@@ -6,6 +6,7 @@
 #include "model/state.h"
 #include "model/system.h"
 
+/* The molecules have been wrapped into the box. */
 void picture_html(const System *system, const State *state, Bytes *html);
 
 #endif

@@ -21,24 +21,16 @@ static const Statistics *statistics_of(const ReportStage *stage) {
                                                                              : NULL;
 }
 
-/* Rounds the value where the error's second digit is. */
 static void estimate_cell(Bytes *html, Estimate estimate) {
-    if (estimate.error <= 1e-9 * fabs(estimate.value)) {
-        page_element(html, "td", "%.6g", estimate.value);
-        return;
-    }
-    double unit = pow(10, floor(log10(estimate.error)) - 1);
-    page_element(html, "td", "%.12g ± %.12g", round(estimate.value / unit) * unit,
-                 round(estimate.error / unit) * unit);
+    EstimateText text = estimate_text(estimate);
+    page_element(html, "td", "%s%s%s", text.value, *text.error ? " ± " : "", text.error);
 }
 
 static void stage_table(const Report *report, Bytes *html) {
-    static const Quantity SHOWN[] = {QUANTITY_TEMPERATURE, QUANTITY_POTENTIAL, QUANTITY_PRESSURE,
-                                     QUANTITY_DENSITY};
     bytes_printf(html, "<h2>Stages</h2>\n<table><tr><th>stage<th>steps");
-    for (size_t k = 0; k < COUNT_OF(SHOWN); k++)
-        bytes_printf(html, "<th>%s<small>%s</small>", quantity_name(SHOWN[k]),
-                     symbol(report, quantity_measure(SHOWN[k])));
+    for (size_t k = 0; k < COUNT_OF(MAIN_QUANTITIES); k++)
+        bytes_printf(html, "<th>%s<small>%s</small>", quantity_name(MAIN_QUANTITIES[k]),
+                     symbol(report, quantity_measure(MAIN_QUANTITIES[k])));
     bytes_printf(html, "<th>drift<small>%s per atom</small><th>scatter<small>%s</small>\n",
                  symbol(report, MEASURE_DRIFT), symbol(report, MEASURE_ENERGY));
     for (const ReportStage *stage = report->stages; stage < report->stages + report->stage_count; stage++) {
@@ -51,8 +43,8 @@ static void stage_table(const Report *report, Bytes *html) {
                          stage->analysis ? "no samples" : "minimisation");
             continue;
         }
-        for (size_t k = 0; k < COUNT_OF(SHOWN); k++)
-            estimate_cell(html, statistics_average(statistics, SHOWN[k]));
+        for (size_t k = 0; k < COUNT_OF(MAIN_QUANTITIES); k++)
+            estimate_cell(html, statistics_average(statistics, MAIN_QUANTITIES[k]));
         Drift drift = statistics_drift(statistics);
         page_element(html, "td", "%.1e ± %.0e", drift.drift, drift.error);
         page_element(html, "td", "%.3g", drift.scatter);

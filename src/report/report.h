@@ -24,7 +24,7 @@ typedef struct {
     const char *settings; /* the resolved input, as YAML */
     const char *notice;   /* NULL, or lines to show first: why the run stopped, expectations that failed */
     const System *system;
-    const State *last_frame;
+    const State *last_frame; /* with its molecules wrapped into the box */
     const ReportStage *stages;
     int stage_count;
     const TimeSpent *times;

@@ -56,7 +56,7 @@ static bool stage_measurement(const StageResult *result, const char *name, doubl
     if (strcmp(name, "drift") == 0 || strcmp(name, "scatter") == 0) {
         Drift drift = statistics_drift(statistics);
         *value = strcmp(name, "drift") == 0 ? drift.drift : drift.scatter;
-        return statistics_count(statistics) >= 3; /* any line fits two points */
+        return statistics_have_drift(statistics);
     }
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
         if (strcmp(name, quantity_name(quantity)) == 0) {
@@ -136,7 +136,7 @@ static json_t *with_dynamics(json_t *json, const StageResult *result) {
     json = json_with_member(json, "samples", json_integer(statistics_count(statistics)));
     json = json_with_member(json, "drift", measurement_json(result, "drift"));
     json = json_with_member(json, "drift_error",
-                            statistics_count(statistics) >= 3 ? json_number(drift.error) : json_null());
+                            statistics_have_drift(statistics) ? json_number(drift.error) : json_null());
     json = json_with_member(json, "scatter", measurement_json(result, "scatter"));
     Estimate diffusion = {0};
     if (analysis_diffusion(&result->analysis, &diffusion)) {
