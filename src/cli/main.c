@@ -1,5 +1,6 @@
 /* The command line: one table of commands and one of options drive the parsing and --help. */
 #include "cli/cli.h"
+#include "formats/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -149,12 +150,16 @@ static bool parse_options(int argc, char **argv, Options *options, unsigned *giv
 }
 
 static bool find_command(const char *name, const Command **found, Error *err) {
-    for (*found = COMMANDS; *found < COMMANDS + COUNT_OF(COMMANDS); ++*found)
+    Hint hint = {.word = name};
+    for (*found = COMMANDS; *found < COMMANDS + COUNT_OF(COMMANDS); ++*found) {
         if (strcmp((*found)->name, name) == 0) return true;
+        hint_offer(&hint, (*found)->name);
+    }
     if (access(name, R_OK) == 0 && strchr(name, '.'))
         return fail_with(err, STATUS_INPUT, "unknown command '%s'; did you mean `froglet run %s`?", name,
                          name);
-    return fail_with(err, STATUS_INPUT, "unknown command '%s'; `froglet --help` lists them", name);
+    return fail_with(err, STATUS_INPUT, "unknown command '%s'%s", name,
+                     hint.text[0] ? hint.text : "; `froglet --help` lists them");
 }
 
 static bool usage_fits(const Command *command, const Options *options, unsigned given, Error *err) {
@@ -168,6 +173,14 @@ static bool usage_fits(const Command *command, const Options *options, unsigned 
                          command->operands);
     return !(options->resume && options->force) ||
            fail_with(err, STATUS_INPUT, "--resume keeps results and --force replaces them; give only one");
+}
+
+/* `froglet help COMMAND` is `froglet COMMAND --help`, but `run` is a section of the input too. */
+static const Command *command_asked_about(const Command *command, const Options *options) {
+    const Command *subject = NULL;
+    bool asks = command->function == command_help && options->operand_count == 1 && !options->json;
+    if (!asks || !find_command(options->operands[0], &subject, &(Error){0})) return NULL;
+    return subject->function == command_run ? NULL : subject;
 }
 
 static bool dispatch(int argc, char **argv, Options *options, Error *err) {
@@ -190,7 +203,10 @@ static bool dispatch(int argc, char **argv, Options *options, Error *err) {
         return fail_with(err, STATUS_INPUT,
                          "no command given; `froglet --help` lists them. To begin:\n"
                          "  froglet example argon > argon.yaml\n  froglet run argon.yaml");
-    return usage_fits(command, options, given, err) && command->function(options, err);
+    if (!usage_fits(command, options, given, err)) return false;
+    const Command *subject = command_asked_about(command, options);
+    if (subject) print_usage(subject);
+    return subject || command->function(options, err);
 }
 
 /* A closed pipe or a limit on file size is to be an error that we can report, not the end of the process. A

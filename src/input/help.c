@@ -93,19 +93,39 @@ static void list_keys(Bytes *text) {
     bytes_printf(text, "\n`froglet help KEY` explains a key or a section.\n");
 }
 
+static bool offers_choice(const Key *key, const char *word) {
+    const char *choice = NULL;
+    for (int index = 0, length; key->choices && (length = key_choice(key, index, &choice)) > 0; index++)
+        if ((int)strlen(word) == length && !strncasecmp(choice, word, (size_t)length)) return true;
+    return false;
+}
+
+/* The ways in which a word may mean a key, the most exact first. */
+enum { BY_PATH, BY_NAME, BY_STAGE, BY_CHOICE, WAYS };
+
+static bool means(const char *word, const Key *key, int way) {
+    if (way == BY_CHOICE) return offers_choice(key, word);
+    if (way != BY_STAGE) return !strcasecmp(word, way == BY_PATH ? key->path : key_name(key));
+    size_t start = strlen("run.");
+    const char *after_stage = strncasecmp(word, "run.", start) ? NULL : strchr(word + start, '.');
+    return after_stage && !strncmp(key->path, "run.", start) &&
+           !strcasecmp(after_stage + 1, key->path + start);
+}
+
 bool input_help(const char *key, Bytes *text, Error *err) {
     if (!key) {
         list_keys(text);
         return bytes_ok(text, err);
     }
-    Hint hint = {.word = key};
     size_t start = text->count;
-    for (int by_name = 0; by_name < 2 && text->count == start; by_name++)
-        FOR_KEYS (known) {
-            const char *name = by_name ? key_name(known) : known->path;
-            hint_offer(&hint, name);
-            if (!strcasecmp(name, key)) explain(known, text);
-        }
+    for (int way = 0; way < WAYS && text->count == start; way++)
+        FOR_KEYS (known)
+            if (means(key, known, way)) explain(known, text);
+    Hint hint = {.word = key};
+    FOR_KEYS (known) {
+        hint_offer(&hint, known->path);
+        hint_offer(&hint, key_name(known));
+    }
     return bytes_ok(text, err) &&
            (text->count > start || fail_with(err, STATUS_INPUT, "there is no key '%.100s'%s", key,
                                              hint.text[0] ? hint.text : "; `froglet help` lists them"));

@@ -39,6 +39,7 @@ static void set_within(const Override *override, Node *node, const Key *section,
 
 static void set_in_stages(const Override *override, Node *run, const char *key) {
     int number = 0, matches = 0;
+    Bytes names = {0};
     FOR_ITEMS (stage, run) {
         char fallback[32];
         snprintf(fallback, sizeof fallback, "stage%d", ++number);
@@ -47,10 +48,15 @@ static void set_in_stages(const Override *override, Node *run, const char *key) 
         const char *rest = override_for_stage(key, name ? name->text : fallback, minimizes);
         if (rest) set_within(override, stage, key_find(NULL, "run"), false, rest);
         matches += rest != NULL;
+        if (number <= 10)
+            bytes_printf(&names, "%s%.40s", number > 1 ? ", " : " (", name ? name->text : fallback);
     }
     if (!matches)
-        error_add(override->tree->err, STATUS_INPUT, override->place,
-                  "no stage has this name or takes this key; write run.KEY, or run.NAME.KEY for one stage");
+        error_add(
+            override->tree->err, STATUS_INPUT, override->place,
+            "no stage has this name or takes this key; write run.KEY, or run.NAME.KEY for one stage%s%s",
+            names.at ? names.at : "", names.at ? ")" : "");
+    bytes_free(&names);
 }
 
 static void set_in_list(const Override *override, Node *list, const Key *section, const char *key) {

@@ -23,6 +23,11 @@ help_and_version() {
     froglet --version | grep -E '^froglet [0-9]+\.[0-9]+'
     exits 0 froglet help lj.cutoff
     contains stdout cutoff
+    froglet help run.measure.dt | grep '^run.dt$'
+    froglet help rdf | grep '^run.analyze$'
+    froglet help sweep | grep -e --shard
+    exits 2 froglet swep
+    contains stderr "did you mean 'sweep'"
 }
 
 # one_document FILTER ARGUMENT...
