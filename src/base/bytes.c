@@ -3,8 +3,10 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 static bool make_room(Bytes *bytes, size_t size) {
     size_t wanted = bytes->count + size + 1;
@@ -36,13 +38,27 @@ void bytes_printf(Bytes *bytes, const char *format, ...) {
 }
 
 bool bytes_ok(const Bytes *bytes, Error *err) {
-    return !bytes->failed ||
-           fail_with(err, STATUS_DEVICE, "the host ran out of memory; use fewer atoms or free some memory");
+    return !bytes->failed || memory_exhausted(err);
 }
 
 void bytes_free(Bytes *bytes) {
     free(bytes->at);
     *bytes = (Bytes){0};
+}
+
+void bytes_seal(Bytes *bytes) {
+    uint32_t sum = (uint32_t)crc32_z(0, (const Bytef *)bytes->at, bytes->count);
+    bytes_append(bytes, &sum, sizeof sum);
+}
+
+bool bytes_unseal(const char *data, size_t *size) {
+    uint32_t sum = 0;
+    if (*size < sizeof sum) return false;
+    size_t rest = *size - sizeof sum;
+    memcpy(&sum, data + rest, sizeof sum);
+    if (sum != crc32_z(0, (const Bytef *)data, rest)) return false;
+    *size = rest;
+    return true;
 }
 
 void bytes_take(ByteReader *reader, void *data, size_t size) {

@@ -18,6 +18,12 @@ void bytes_printf(Bytes *bytes, const char *format, ...) PRINTF_LIKE(2);
 bool bytes_ok(const Bytes *bytes, Error *err);
 void bytes_free(Bytes *bytes);
 
+/* Appends the CRC-32 of what is there. */
+void bytes_seal(Bytes *bytes);
+
+/* Whether the data ends with the CRC-32 of the rest. If so, `size` is cut down to that rest. */
+bool bytes_unseal(const char *data, size_t *size);
+
 /* Reads a record back. Reading past the end gives zeros and sets `failed`. */
 typedef struct {
     const char *at;

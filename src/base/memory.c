@@ -15,6 +15,12 @@ void *memory_allocate(size_t count, size_t size, Error *err) {
     return block;
 }
 
+char *memory_copy_text(const char *text, Error *err) {
+    char *copy = strdup(text);
+    if (!copy) memory_exhausted(err);
+    return copy;
+}
+
 bool memory_grow(void *pointer_address, size_t *capacity, size_t wanted, size_t size, Error *err) {
     size_t count = MAX(wanted, *capacity + *capacity / 2 + 8);
     void *block = NULL;

@@ -16,6 +16,14 @@
 /* Zeroed room for `count` items, which may be none; NULL only on failure. */
 void *memory_allocate(size_t count, size_t size, Error *err);
 
+/* Records that the host's memory ran out, and is false. */
+static inline bool memory_exhausted(Error *err) {
+    return fail_with(err, STATUS_DEVICE, "the host ran out of memory; use fewer atoms or free some memory");
+}
+
+/* strdup(); NULL only on failure. */
+char *memory_copy_text(const char *text, Error *err);
+
 /* Points `pointer` at `count` zeroed items. False when memory runs out. */
 #define ALLOCATE(pointer, count, err) (((pointer) = memory_allocate(count, sizeof *(pointer), err)) != NULL)
 

@@ -31,12 +31,8 @@ void cache_prepare(void) {
     pthread_once(&once, find_folder);
 }
 
-static uint32_t checksum(const char *data, size_t size) {
-    return (uint32_t)crc32_z(0, (const Bytef *)data, size);
-}
-
 static void entry_path(const Bytes *key, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/%08x.bin", folder, checksum(key->at, key->count));
+    snprintf(path, PATH_MAX, "%s/%08lx.bin", folder, crc32_z(0, (const Bytef *)key->at, key->count));
 }
 
 bool cache_load(const Bytes *key, Bytes *value) {
@@ -45,15 +41,10 @@ bool cache_load(const Bytes *key, Bytes *value) {
     entry_path(key, path);
     Bytes entry = {0};
     size_t start = key->count + 1;
-    uint32_t sum = 0;
-    bool found = file_read(path, LARGEST_ENTRY, &entry, &(Error){0}) && entry.count > start + sizeof sum &&
+    bool found = file_read(path, LARGEST_ENTRY, &entry, &(Error){0}) &&
+                 bytes_unseal(entry.at, &entry.count) && entry.count > start &&
                  memcmp(entry.at, key->at, start) == 0;
-    if (found) {
-        size_t end = entry.count - sizeof sum;
-        memcpy(&sum, entry.at + end, sizeof sum);
-        found = sum == checksum(entry.at, end);
-        if (found) bytes_append(value, entry.at + start, end - start);
-    }
+    if (found) bytes_append(value, entry.at + start, entry.count - start);
     bytes_free(&entry);
     return found && !value->failed;
 }
@@ -65,8 +56,7 @@ void cache_store(const Bytes *key, const void *value, size_t size) {
     Bytes entry = {0};
     bytes_append(&entry, key->at, key->count + 1);
     bytes_append(&entry, value, size);
-    uint32_t sum = checksum(entry.at, entry.count);
-    bytes_append(&entry, &sum, sizeof sum);
+    bytes_seal(&entry);
     Error ignored = {0};
     if (folder_create(folder, &ignored)) file_replace(path, &entry, &ignored);
     bytes_free(&entry);

@@ -3,7 +3,6 @@
 #include "model/system.h"
 
 #include <string.h>
-#include <zlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a checkpoint holds little-endian numbers");
 
@@ -22,10 +21,6 @@ typedef struct {
 
 _Static_assert(sizeof(Header) == 136, "the header has no padding");
 
-static uint32_t checksum(const char *data, size_t size) {
-    return (uint32_t)crc32_z(0, (const Bytef *)data, size);
-}
-
 void checkpoint_write(Bytes *file, const Checkpoint *checkpoint) {
     const State *state = &checkpoint->state;
     Header header = {.version = CHECKPOINT_VERSION,
@@ -37,15 +32,12 @@ void checkpoint_write(Bytes *file, const Checkpoint *checkpoint) {
                      .engine_size = checkpoint->engine.left,
                      .box = state->box};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
-    size_t start = file->count;
     bytes_append(file, &header, sizeof header);
     bytes_append(file, state->positions, state->atom_count * sizeof(Vec3));
     bytes_append(file, state->velocities, state->atom_count * sizeof(Vec3));
     bytes_append(file, checkpoint->stages.at, checkpoint->stages.left);
     bytes_append(file, checkpoint->engine.at, checkpoint->engine.left);
-    if (file->failed) return;
-    uint32_t sum = checksum(file->at + start, file->count - start);
-    bytes_append(file, &sum, sizeof sum);
+    bytes_seal(file);
 }
 
 static bool sizes_agree(const Header *header, size_t left) {
@@ -59,12 +51,10 @@ bool checkpoint_parse(Checkpoint *checkpoint, const char *path, const char *data
     *checkpoint = (Checkpoint){0};
     Place place = {.file = path};
     const char *remedy = "put back a copy, or start again with --force";
-    uint32_t sum = 0;
-    if (size < sizeof MAGIC + sizeof sum || memcmp(data, MAGIC, sizeof MAGIC) != 0)
+    if (size < sizeof MAGIC || memcmp(data, MAGIC, sizeof MAGIC) != 0)
         return fail_at(err, place, "is damaged, or is not a froglet checkpoint; %s", remedy);
-    ByteReader reader = {.at = data, .left = size - sizeof sum};
-    memcpy(&sum, data + reader.left, sizeof sum);
-    if (sum != checksum(data, reader.left))
+    ByteReader reader = {.at = data, .left = size};
+    if (!bytes_unseal(data, &reader.left))
         return fail_at(err, place, "is damaged: its checksum is wrong; %s", remedy);
 
     Header header;

@@ -46,8 +46,7 @@ static bool count_bytes(Preprocessor *self, size_t size, Place place, Error *err
 static bool define(Preprocessor *self, const char *text, Error *err) {
     size_t length = strcspn(text, "= \t");
     json_t *value = json_string_nocheck(text + length + (text[length] != '\0'));
-    return json_object_setn_new_nocheck(self->macros, text, length, value) == 0 ||
-           fail_with(err, STATUS_DEVICE, "the host ran out of memory");
+    return json_object_setn_new_nocheck(self->macros, text, length, value) == 0 || memory_exhausted(err);
 }
 
 /* Appends the words of `text` to the expanded line, each followed by a blank. `*budget` bounds the work. */
@@ -193,11 +192,11 @@ static char *next_statement(char **rest, int *line_number) {
 }
 
 static bool read_text(Preprocessor *self, const char *path, Bytes *text, Error *err) {
-    char *name = NULL;
-    if (!ARRAY_RESERVE(self->topology->files, self->topology->files.count + 1, err) ||
-        !ALLOCATE(name, strlen(path) + 1, err))
+    char *name = memory_copy_text(path, err);
+    if (!name || !ARRAY_PUSH(self->topology->files, name, err)) {
+        free(name);
         return false;
-    self->topology->files.at[self->topology->files.count++] = memcpy(name, path, strlen(path) + 1);
+    }
     if (!text_clean(text, name, err) || !count_bytes(self, text->count, (Place){.file = name}, err))
         return false;
 

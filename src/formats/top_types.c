@@ -23,8 +23,7 @@ static bool number_name(json_t *table, const char *name, int *number, Error *err
     *number = find_name(table, name);
     if (*number != UNKNOWN_NAME) return true;
     *number = (int)json_object_size(table);
-    return json_object_set_new_nocheck(table, name, json_integer(*number)) == 0 ||
-           fail_with(err, STATUS_DEVICE, "the host ran out of memory");
+    return json_object_set_new_nocheck(table, name, json_integer(*number)) == 0 || memory_exhausted(err);
 }
 
 bool top_find_type(const TopReader *reader, const TopLine *line, int word, int *type, Error *err) {

@@ -23,10 +23,8 @@ static void resolve_title(Tree *tree, Input *input) {
     const char *slash = strrchr(tree->path, '/');
     Bytes name = {0};
     bytes_printf(&name, "%s", slash ? slash + 1 : tree->path);
-    if (bytes_ok(&name, tree->err) && text_make_utf8(&name, tree->path, tree->err)) {
-        const char *title = setting_or(tree, tree->root, "title", name.at)->text;
-        if (ALLOCATE(input->title, strlen(title) + 1, tree->err)) memcpy(input->title, title, strlen(title));
-    }
+    if (bytes_ok(&name, tree->err) && text_make_utf8(&name, tree->path, tree->err))
+        input->title = memory_copy_text(setting_or(tree, tree->root, "title", name.at)->text, tree->err);
     bytes_free(&name);
 }
 

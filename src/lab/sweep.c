@@ -29,8 +29,9 @@ static char *cut_value(char *values) {
 }
 
 static bool parse_axis(SweepAxis *axis, const char *argument, Error *err) {
-    if (!ALLOCATE(axis->text, strlen(argument) + 1, err)) return false;
-    char *rest = strchr(memcpy(axis->text, argument, strlen(argument)), '=');
+    axis->text = memory_copy_text(argument, err);
+    if (!axis->text) return false;
+    char *rest = strchr(axis->text, '=');
     if (!rest)
         return fail_with(err, STATUS_INPUT, "'%s' is not KEY=A,B,C, such as run.dt=5fs,10fs,20fs", argument);
     *rest++ = '\0';
@@ -134,8 +135,8 @@ static bool describe_point(Sweep *sweep, size_t index, const Input *input, Error
     }
     if (index) return true;
     sweep->reduced = input->system.units.reduced;
-    return ALLOCATE(sweep->title, strlen(input->title) + 1, err) &&
-           memcpy(sweep->title, input->title, strlen(input->title));
+    sweep->title = memory_copy_text(input->title, err);
+    return sweep->title != NULL;
 }
 
 bool sweep_plan(Sweep *sweep, const char *const *arguments, int count, Error *err) {
