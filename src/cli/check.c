@@ -14,8 +14,7 @@ static json_t *stages_json(const Input *input) {
 static json_t *system_json(const Input *input, const MeshPlan *mesh) {
     const System *system = &input->system;
     const Box *box = &input->state.box;
-    double charge = 0;
-    for (int i = 0; i < system->atom_count; i++) charge += system->atoms[i].charge;
+    double charge = system_net_charge(system);
     return json_pack("{si si si sI sf s[[fff][fff][fff]] sf so}", "atoms", system->atom_count, "molecules",
                      system->molecule_count, "atom_types", system->type_count, "degrees_of_freedom",
                      (json_int_t)system_degrees_of_freedom(system), "net_charge",

@@ -93,11 +93,9 @@ static void check_box(Tree *tree, const Input *input) {
 void resolve_method(Tree *tree, Input *input, bool has_system) {
     Method *method = &input->method;
     bool charged = false;
-    double net_charge = 0;
-    for (int i = 0; has_system && i < input->system.atom_count; i++) {
+    double net_charge = has_system ? system_net_charge(&input->system) : 0;
+    for (int i = 0; has_system && i < input->system.atom_count; i++)
         charged |= input->system.atoms[i].charge != 0;
-        net_charge += input->system.atoms[i].charge;
-    }
     Node *lj = setting(tree, tree->root, "lj"), *coulomb = setting(tree, tree->root, "coulomb");
     if (node_is_sound(lj)) resolve_lj(tree, lj, &method->lj);
     if (node_is_sound(lj) && node_is_sound(coulomb)) resolve_coulomb(tree, coulomb, charged, method);

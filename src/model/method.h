@@ -30,8 +30,8 @@ typedef struct {
     LjMethod method;
     Modifier modifier; /* no switch under LJ_PME */
     double cutoff, switch_radius;
-    bool dispersion_correction;
-    double tolerance; /* LJ_PME: g(cutoff) */
+    bool dispersion_correction; /* not under LJ_PME */
+    double tolerance;           /* LJ_PME: g(cutoff) */
     CombinationRule grid_rule;
 } LjSettings;
 

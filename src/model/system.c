@@ -40,6 +40,12 @@ double system_degrees_of_freedom(const System *system) {
     return system->atom_count > 1 ? count - 3 : count;
 }
 
+double system_net_charge(const System *system) {
+    double charge = 0;
+    for (int i = 0; i < system->atom_count; i++) charge += system->atoms[i].charge;
+    return charge;
+}
+
 double system_density(const System *system, double volume) {
     if (system->units.reduced) return system->atom_count / volume;
     return KG_PER_M3_IN_U_PER_NM3 * atoms_mass(system->atoms, system->atom_count) / volume;

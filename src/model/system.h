@@ -114,6 +114,8 @@ bool system_excludes(const System *system, int i, int j);
 /* Three an atom, less the constraints and, for more than one atom, the centre of mass. */
 double system_degrees_of_freedom(const System *system);
 
+double system_net_charge(const System *system);
+
 /* In kg/m^3, or atoms per volume in reduced units. */
 double system_density(const System *system, double volume);
 

@@ -6,11 +6,8 @@
 
 static void add_coulomb(Corrections *corrections, const System *system, const CoulombSettings *coulomb,
                         const MeshPlan *plan) {
-    double net = 0, squares = 0, f = system->units.coulomb / coulomb->epsilon_r;
-    for (int i = 0; i < system->atom_count; i++) {
-        net += system->atoms[i].charge;
-        squares += system->atoms[i].charge * system->atoms[i].charge;
-    }
+    double net = system_net_charge(system), squares = 0, f = system->units.coulomb / coulomb->epsilon_r;
+    for (int i = 0; i < system->atom_count; i++) squares += system->atoms[i].charge * system->atoms[i].charge;
     if (coulomb->method != COULOMB_PME) {
         corrections->fixed[ENERGY_COULOMB] = -f * squares * reaction_field(coulomb).shift / 2;
         return;
@@ -20,23 +17,18 @@ static void add_coulomb(Corrections *corrections, const System *system, const Co
     corrections->virial_per_volume -= corrections->per_volume[ENERGY_COULOMB] / 2;
 }
 
-/* The part of a pair's C6 that no mesh carries past the cut-off. */
-static double truncated_c6(const System *system, const MeshPlan *plan, int type_a, int type_b) {
-    return system_lj(system, type_a, type_b).c6 - mesh_plan_grid_c6(plan, type_a, type_b);
-}
-
 /* Over all pairs of atoms that are not excluded. */
-static double mean_c6(const System *system, const MeshPlan *plan) {
+static double mean_c6(const System *system) {
     double of_type[MAX_ATOM_TYPES] = {0}, sum = 0, atoms = system->atom_count;
     for (int i = 0; i < system->atom_count; i++) {
         int type = system->atoms[i].type;
         of_type[type]++;
         for (size_t k = system->exclusion_start[i]; k < system->exclusion_start[i + 1]; k++)
-            sum -= truncated_c6(system, plan, type, system->atoms[system->excluded[k]].type);
+            sum -= system_lj(system, type, system->atoms[system->excluded[k]].type).c6;
     }
     for (int a = 0; a < system->type_count; a++)
         for (int b = 0; b < system->type_count; b++)
-            sum += of_type[a] * (of_type[b] - (a == b)) * truncated_c6(system, plan, a, b);
+            sum += of_type[a] * (of_type[b] - (a == b)) * system_lj(system, a, b).c6;
     double pairs = atoms * (atoms - 1) - (double)system->exclusion_start[system->atom_count];
     return pairs > 0 ? sum / pairs : 0;
 }
@@ -47,8 +39,7 @@ static double removed_dispersion(double r, void *lj) {
     return r * r * (pow(r, -6) - lj_modified_power(lj, 6, r, &slope));
 }
 
-static void add_dispersion_correction(Corrections *corrections, const System *system, LjSettings lj,
-                                      const MeshPlan *plan) {
+static void add_dispersion_correction(Corrections *corrections, const System *system, LjSettings lj) {
     bool switched = lj.modifier == MODIFIER_FORCE_SWITCH || lj.modifier == MODIFIER_POTENTIAL_SWITCH;
     double start = switched ? lj.switch_radius : lj.cutoff, shift = lj_power_modifier(&lj, 6).shift;
     double tail = 1 / (3 * pow(lj.cutoff, 3)), integral = shift * pow(start, 3) / 3 + tail;
@@ -58,7 +49,7 @@ static void add_dispersion_correction(Corrections *corrections, const System *sy
 
     /* The virial's integral of r^3 d' is done by parts. An unshifted potential's jump exerts no force. */
     double virial_integral = -3 * integral - (lj.modifier == MODIFIER_NONE ? 3 * tail : 0);
-    double atoms = system->atom_count, scale = -atoms / 2 * mean_c6(system, plan);
+    double atoms = system->atom_count, scale = -atoms / 2 * mean_c6(system);
     corrections->fixed[ENERGY_DISPERSION_CORRECTION] = -scale * shift;
     corrections->per_volume[ENERGY_DISPERSION_CORRECTION] = scale * 4 * M_PI * atoms * integral;
     corrections->virial_per_volume += scale * 2 * M_PI / 3 * atoms * virial_integral;
@@ -81,7 +72,7 @@ bool corrections_compute(Corrections *corrections, const System *system, const M
             err, STATUS_INPUT,
             "lj.switch: the dispersion correction is infinite for a potential switch that starts "
             "at 0; start it near the cut-off");
-    add_dispersion_correction(corrections, system, *lj, plan);
+    add_dispersion_correction(corrections, system, *lj);
     return true;
 }
 
