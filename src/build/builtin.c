@@ -5,7 +5,7 @@
 #define ATOM(name, element, m, q, s, e)                                                                      \
     { {name, element}, .mass = m, .charge = q, .sigma = s, .epsilon = e }
 
-/* The ions are those of Smith and Dang, made for SPC/E water. */
+/* The ions are those of Smith and Dang, J. Chem. Phys. 100, 3757 (1994). */
 const Builtin BUILTINS[] = {
     {"argon", "AR", .atom = ATOM("Ar", 18, 39.948, 0, 0.3405, 0.996073)},
     {"lj", "LJ", ATOM("LJ", 0, 1, 0, 1, 1), .reduced = true},

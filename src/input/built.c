@@ -47,7 +47,8 @@ static bool resolve_layout(Tree *tree, Node *section, const Topology *topology, 
         return false;
     if (density && !density->has_unit && !tree->reduced && density->number < 25)
         bytes_printf(&input->notices,
-                     "system.density is in kg/m3, so this is a gas; for a liquid, add the unit g/cm3\n");
+                     "system.density is in kg/m3, so this is a gas; for a liquid, add the unit g/cm3, "
+                     "or `units: lj` if it is a number density\n");
 
     double volume = box_volume(&layout->box);
     Node *droplet = setting_given(section, "droplet");

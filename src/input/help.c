@@ -140,10 +140,13 @@ static void append_row(const Key *key, Bytes *text) {
 }
 
 static void append_builtins(Bytes *text) {
-    bytes_printf(text, "\n## Built-in molecules\n\n"
-                       "Water is rigid. The atom types may be named in `pairs` and `molecule_types`.\n\n"
-                       "| molecule | atom type | mass (u) | charge (e) | sigma (nm) | epsilon (kJ/mol) |\n"
-                       "|---|---|---|---|---|---|\n");
+    bytes_printf(
+        text,
+        "\n## Built-in molecules\n\n"
+        "Water is rigid. The ions are those of Smith and Dang, J. Chem. Phys. 100, 3757 (1994). The atom\n"
+        "types may be named in `pairs` and `molecule_types`.\n\n"
+        "| molecule | atom type | mass (u) | charge (e) | sigma (nm) | epsilon (kJ/mol) |\n"
+        "|---|---|---|---|---|---|\n");
     for (const Builtin *builtin = BUILTINS; builtin < BUILTINS + BUILTIN_COUNT; builtin++)
         for (int k = 0; k < (builtin->oh > 0 ? 2 : 1); k++) {
             const ParticleType *type = k ? &builtin->hydrogen : &builtin->atom;

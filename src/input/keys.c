@@ -105,7 +105,7 @@ const Key KEYS[] = {
     {NUMBER("lj.tolerance", UNITLESS, 1e-10, 0.1, "For `pme`: the share of the dispersion that the pair sum still "
             "holds at the cut-off."), .preset = "1e-3"},
     {CHOICE("lj.grid_rule", "lorentz-berthelot, geometric", "For `pme`: the combination rule on the mesh. "
-            "`lorentz-berthelot` takes seven meshes."), .preset = "geometric"},
+            "`lorentz-berthelot` takes up to seven meshes."), .preset = "geometric"},
 
     {SECTION("coulomb", "The electrostatic interaction.")},
     {CHOICE("coulomb.method", "none, cutoff, reaction-field, pme", "`pme` is the full periodic sum. `reaction-field` "
@@ -177,7 +177,7 @@ const Key KEYS[] = {
      .preset = "auto"},
     {INTERVAL("output.trajectory_every", "`auto` gives a stage about 100 frames, at least 500 steps apart."),
      .preset = "auto"},
-    {INTERVAL("output.checkpoint_every", "`auto` is every few minutes by the clock."), .preset = "auto"},
+    {INTERVAL("output.checkpoint_every", "`auto` is every two minutes by the clock."), .preset = "auto"},
     {CHOICE("output.trajectory_format", "xtc, xyz", "Compressed XTC, or extended XYZ text."), .preset = "xtc"},
 };
 /* clang-format on */

@@ -89,7 +89,12 @@ static void resolve_expectations(Tree *tree, Node *expect, Stage *stage) {
 
 static void resolve_dynamics(Tree *tree, Node *node, Stage *stage, Bytes *notices) {
     Dynamics *dynamics = &stage->dynamics;
-    dynamics->dt = setting_number(tree, node, "dt");
+    Node *dt = setting(tree, node, "dt");
+    dynamics->dt = dt->number;
+    if (!tree->reduced && !dt->has_unit && dt->number >= 0.5)
+        bytes_printf(notices,
+                     "run.dt is in ps, so stage %s takes steps of %g fs; for femtoseconds, add the unit fs\n",
+                     stage->name, 1000 * dt->number);
     Node *steps = setting_given(node, "steps"), *duration = setting_given(node, "duration");
     if (!steps && !duration) schema_report(tree, node, "stage %s needs `steps` or `duration`", stage->name);
     dynamics->steps = steps      ? (int64_t)steps->number

@@ -30,6 +30,14 @@ help_and_version() {
     contains stderr "did you mean 'sweep'"
 }
 
+a_bare_step_of_picoseconds_is_noticed() {
+    argon
+    exits 0 froglet check case.yaml --set run.dt=2
+    contains stderr "steps of 2000 fs"
+    exits 0 froglet check case.yaml --set run.dt=0.002
+    not contains stderr "add the unit"
+}
+
 # one_document FILTER ARGUMENT...
 one_document() {
     filter=$1
@@ -94,6 +102,7 @@ check "--resume with --force" refused "only one" run case.yaml --resume --force
 check "an empty folder name" refused "empty" run case.yaml -o ""
 check "an unknown example" refused " argon" example neon
 check "help and version" help_and_version
+check "a bare dt of picoseconds gets a notice" a_bare_step_of_picoseconds_is_noticed
 check "run --json" one_document '.atoms == 256 and .stages[0].steps == 100' run case.yaml
 check "energy --json" one_document '.energies.lj < 0 and (.virial | flatten | length) == 9' energy case.yaml
 check "check --json" one_document '.atoms == 256 and .stages[0].dt == 0.01' check case.yaml
