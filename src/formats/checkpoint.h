@@ -24,6 +24,7 @@ typedef struct {
     ByteReader engine; /* md_save()'s record for the last of them; empty after a minimisation */
 } Checkpoint;
 
+/* `file` starts empty. */
 void checkpoint_write(Bytes *file, const Checkpoint *checkpoint);
 
 /* Reads any bytes safely; `path` names them in messages. The last four are zlib's CRC-32 of the rest.

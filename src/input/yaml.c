@@ -48,7 +48,7 @@ static void report_syntax(Reader *reader) {
             mark.line += reader->text[k] == '\n';
     Place place = place_of(reader, mark);
     if (parser->error == YAML_MEMORY_ERROR)
-        error_add(err, STATUS_DEVICE, (Place){0}, "the host ran out of memory");
+        memory_exhausted(err);
     else if (is_indented_with_tab(reader, mark.line))
         error_add(err, STATUS_INPUT, place,
                   "this line is indented with a tab, which YAML forbids; use spaces");

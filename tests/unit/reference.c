@@ -24,7 +24,7 @@ static void begin_method(int index) {
     method.lj.modifier = index == 1   ? MODIFIER_FORCE_SWITCH
                          : index == 2 ? MODIFIER_POTENTIAL_SWITCH
                                       : MODIFIER_POTENTIAL_SHIFT;
-    method.lj.dispersion_correction = true;
+    method.lj.dispersion_correction = index < 4;
     method.lj.method = index >= 4 ? LJ_PME : LJ_CUTOFF;
     method.lj.grid_rule = index == 4 ? RULE_GEOMETRIC : RULE_LORENTZ_BERTHELOT;
     scene_begin(&scene, method, box_octahedron(2.4), 0.8);
