@@ -18,8 +18,10 @@ static void describe_value(const Key *key, Bytes *text) {
         "section",       "number", "whole number", "steps, or a time with its unit",
         "true or false", "",       "text",         "path"};
     bytes_printf(text, "%s", key->type == TYPE_CHOICE ? key->choices : TYPES[key->type]);
+    locale_t callers = text_begin_plain_locale();
     if ((key->type == TYPE_NUMBER || key->type == TYPE_INTEGER) && key->high < 1e30)
         bytes_printf(text, " from %.10g to %.10g", key->low, key->high);
+    text_end_plain_locale(callers);
     if (key->type == TYPE_NUMBER && key->dimension != UNITLESS) {
         bytes_printf(text,
                      key->high < 1e30 ? " %s (units: " : " in %s (units: ", unit_base(key->dimension, false));
@@ -147,12 +149,14 @@ static void append_builtins(Bytes *text) {
         "types may be named in `pairs` and `molecule_types`.\n\n"
         "| molecule | atom type | mass (u) | charge (e) | sigma (nm) | epsilon (kJ/mol) |\n"
         "|---|---|---|---|---|---|\n");
+    locale_t callers = text_begin_plain_locale();
     for (const Builtin *builtin = BUILTINS; builtin < BUILTINS + BUILTIN_COUNT; builtin++)
         for (int k = 0; k < (builtin->oh > 0 ? 2 : 1); k++) {
             const ParticleType *type = k ? &builtin->hydrogen : &builtin->atom;
             bytes_printf(text, "| `%s` | `%s` | %.8g | %g | %g | %g |\n", builtin->name, type->label.name,
                          type->mass, type->charge, type->sigma, type->epsilon);
         }
+    text_end_plain_locale(callers);
 }
 
 void input_manual(Bytes *text) {
