@@ -85,10 +85,6 @@ static bool record_recipe(const Topology *topology, const Layout *layout, double
 }
 
 bool resolve_built_system(Tree *tree, Node *section, bool constrain_hydrogens, Input *input) {
-    static const char *const NEEDED[] = {"atom_types", "pairs", "molecule_types", "lj"};
-    for (size_t k = 0; k < COUNT_OF(NEEDED); k++)
-        if (!node_is_sound(node_find(tree->root, NEEDED[k]))) return false;
-
     Error *err = tree->err;
     Topology topology = {0};
     Layout layout = {0};

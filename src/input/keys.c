@@ -28,7 +28,8 @@ const Key KEYS[] = {
 
     {SECTION("system", "What is simulated: either `coordinates` and `topology`, or `molecules` to build it from."),
      .required = true},
-    {PATH("system.coordinates", "A GROMACS .gro file.")},
+    {PATH("system.coordinates", "A GROMACS .gro file. With `molecules`, it takes the place of `density` or `box`, so "
+          "that a built system can go on from its final.gro.")},
     {PATH("system.topology", "A GROMACS .top file.")},
     {PATH("system.include_path", "Folders in which `#include` looks, after the including file's own and before "
           "those in `GMXLIB`."), LIST(0, 0)},

@@ -193,6 +193,10 @@ static bool describe(Tree *tree, Node *count, const Topology *topology, Molecule
 }
 
 bool resolve_topology(Tree *tree, Node *molecules, Topology *topology) {
+    static const char *const NEEDED[] = {"atom_types", "pairs", "molecule_types", "lj"};
+    for (size_t k = 0; k < COUNT_OF(NEEDED); k++)
+        if (!node_is_sound(node_find(tree->root, NEEDED[k]))) return false;
+
     int errors_before = tree->err->count;
     bool geometric = setting_number(tree, setting(tree, tree->root, "lj"), "rule") == RULE_GEOMETRIC;
     *topology = (Topology){.combination = geometric ? COMBINE_GEOMETRIC : COMBINE_LORENTZ_BERTHELOT};

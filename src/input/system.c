@@ -88,10 +88,14 @@ static bool resolve_files(Tree *tree, Node *section, bool constrain_hydrogens, I
               gro_parse(&gro, path->text, &text, err) &&
               resolve_box(&gro.state.box, (Place){.file = path->text}, err);
     bytes_free(&text);
-    ok = read_topology(tree, section, &topology) && ok;
+    Node *molecules = setting_given(section, "molecules");
+    ok = (molecules ? resolve_topology(tree, molecules, &topology)
+                    : read_topology(tree, section, &topology)) &&
+         ok;
     if (ok && topology_atom_count(&topology) != gro.state.atom_count)
-        ok = fail_node(tree, path, "%.500s has %d atoms, but the topology's [ molecules ] add up to %lld",
-                       path->text, gro.state.atom_count, (long long)topology_atom_count(&topology));
+        ok = fail_node(tree, path, "%.500s has %d atoms, but %s add up to %lld", path->text,
+                       gro.state.atom_count, molecules ? "system.molecules" : "the topology's [ molecules ]",
+                       (long long)topology_atom_count(&topology));
     ok = ok && system_assemble(&input->system, &topology, constrain_hydrogens, err) &&
          take_labels(&input->system, &gro, path->text, setting_number(tree, section, "check_names") != 0,
                      err) &&
@@ -127,15 +131,19 @@ bool resolve_system(Tree *tree, Input *input) {
     Node *section = setting_given(tree->root, "system");
     if (!section || !node_is_sound(section)) return false;
     bool constrain_hydrogens = setting_number(tree, section, "constraints") == 0, ok = false;
+    const char *const layout[] = {"density", "box", "lattice", "droplet", NULL};
     if (node_find(section, "molecules")) {
-        ok = refuse_keys(tree, section,
-                         (const char *[]){"coordinates", "topology", "include_path", "defines", NULL},
-                         "a system is either read from files or built from `molecules`") &&
-             resolve_built_system(tree, section, constrain_hydrogens, input);
+        ok = refuse_keys(tree, section, (const char *[]){"topology", "include_path", "defines", NULL},
+                         "a system is either read from files or built from `molecules`");
+        if (ok && node_find(section, "coordinates"))
+            ok = refuse_keys(tree, section, layout,
+                             "`coordinates` gives the box and the positions; remove one of the two") &&
+                 resolve_files(tree, section, constrain_hydrogens, input);
+        else
+            ok = ok && resolve_built_system(tree, section, constrain_hydrogens, input);
     } else if (node_find(section, "coordinates") && node_find(section, "topology")) {
         const char *reason = "is for a system built from `molecules`, not one read from files";
-        ok = refuse_keys(tree, section, (const char *[]){"density", "box", "lattice", "droplet", NULL},
-                         reason);
+        ok = refuse_keys(tree, section, layout, reason);
         ok = refuse_keys(tree, tree->root, (const char *[]){"atom_types", "pairs", "molecule_types", NULL},
                          reason) &&
              ok;

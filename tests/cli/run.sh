@@ -119,6 +119,20 @@ the_library_ignores_a_decimal_comma() {
     contains results decimal_points
 }
 
+a_built_system_goes_on_from_its_last_frame() {
+    argon
+    froglet run case.yaml
+    set -- --set system.density=null --set system.coordinates=case.out/final.gro --set velocities=null
+    froglet run case.yaml "$@" --set run.steps=0 -o next
+    diff case.out/final.gro next/final.gro
+    froglet run next/input.yaml --set run.steps=10 -o further
+    exits 2 froglet check case.yaml "$@" --set system.molecules.argon=255
+    contains stderr "has 256 atoms, but system.molecules add up to 255"
+    exits 2 froglet check case.yaml --set system.coordinates=case.out/final.gro
+    contains stderr "remove one of the two"
+}
+
+check "a built system goes on from its final.gro" a_built_system_goes_on_from_its_last_frame
 check "a run writes every file" writes_every_file
 check "steps and time run on across stages" time_runs_on_across_stages
 check "the averages are those of energies.csv" averages_are_those_of_the_table
