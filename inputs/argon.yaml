@@ -1,6 +1,6 @@
 # Liquid argon, at the state that Rahman simulated in 1964.
 # A crystal is melted, cooled, and then left alone. With no thermostat in the last stage, the total
-# energy should hold still. Look for the first peak of g(r) near 0.37 nm, and for D near 2.3e-5 cm2/s.
+# energy should hold still. Look for the first peak of g(r) near 0.37 nm, and for D near 2.4e-5 cm2/s.
 title: Liquid argon
 system: {molecules: {argon: 864}, density: 1.374 g/cm3}
 velocities: {temperature: 94.4 K, seed: 1}
