@@ -90,6 +90,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define SLOTS_AN_ITEM 256u
 #define TILE_ROW_ITEMS 1
 #define PRUNE_DEPTH 1
+#define I_AT_A_TIME (VECTOR / 8 * 2)
 
 #if VECTOR == 16
 #define lane_numbers() ((uints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
@@ -189,7 +190,6 @@ INLINE real look_up(const global float *table, uints index, int length) {
 
 /* Entries stay in memory, from where each index is one load. The prune fills the last vector up. */
 typedef const global uint *Entries;
-#define entries_load(inner, k, count) ((inner) + (k))
 #define entries_bits(entries) (*(const global loose_uints *)(entries))
 
 INLINE Slots entries_slots(Entries entries) {

@@ -94,9 +94,10 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 
 #define LISTS_A_TURN teams_in_warp() /* what a warp claims at a time */
 #define LISTED_A_TURN warp_size()
-#define SLOTS_AN_ITEM 1u /* in a row, in the update */
-#define TILE_ROW_ITEMS 4 /* that share a row of a mesh tile */
-#define PRUNE_DEPTH 2    /* loads that the prune has in flight */
+#define SLOTS_AN_ITEM 1u    /* in a row, in the update */
+#define TILE_ROW_ITEMS 4    /* that share a row of a mesh tile */
+#define I_AT_A_TIME CLUSTER /* whose positions and sums fit the registers */
+#define PRUNE_DEPTH 2       /* loads that the prune has in flight */
 
 #define lane_numbers() team_lane() /* within the team */
 #define element_numbers() 0u       /* within the work-item */

@@ -7,61 +7,81 @@ typedef struct {
     Tally tally;
 } ClusterSums;
 
+/* J-atoms, one for each lane: as they are stored, and as the pair loop wants them. */
 typedef struct {
     Quad atom;
     LjFactors lj;
+} Stored;
+
+typedef struct {
+    Real3 position, force;
+    real charge;
+    LjFactors lj;
+    uints mask;
 } Partners;
 
-INLINE Partners partners_load(const Context *c, Entries entries) {
-    Partners j = {gather(c->positions, entries_slots(entries)), {0, 0}};
+INLINE Stored stored_load(const Context *c, Entries entries) {
+    Stored j = {gather(c->positions, entries_slots(entries)), {0, 0}};
     if (LJ_RULE > RULE_FLAGGED) gather_two(c->lj, entries_slots(entries), &j.lj.a, &j.lj.b);
     return j;
 }
 
-/* Returns the force on the j-atoms. Only the first `lj_atoms` of the i-atoms have LJ. */
-INLINE Real3 partners_meet(const Context *c, const Cluster *cluster, Partners j, uints mask, int lj_atoms,
-                           bool energy, ClusterSums *sums) {
-    const ForceField *field = &c->p.field;
-    Real3 position = cluster_place(cluster, j.atom), total = {0, 0, 0};
-    if (LJ_RULE == RULE_FLAGGED) {
-        ints has_lj = (j.atom.w & 1) != 0;
-        j.lj = (LjFactors){has_lj ? (real)field->c6 : (real)0, has_lj ? (real)field->c12 : (real)0};
+INLINE void partners_open(const Context *c, const Cluster *cluster, Stored stored, uints mask, Partners *j) {
+    ints has_lj = (stored.atom.w & 1) != 0;
+    LjFactors flagged = {has_lj ? (real)c->p.field.c6 : (real)0, has_lj ? (real)c->p.field.c12 : (real)0};
+    j->position = cluster_place(cluster, stored.atom);
+    j->mask = mask;
+    if (COULOMB != FIELD_NONE) j->charge = as_real(stored.atom.w);
+    if (LJ_RULE != RULE_UNIFORM) j->lj = LJ_RULE == RULE_FLAGGED ? flagged : stored.lj;
+}
+
+/* Adds the pairs of one i-atom to its sums, and to `on_j`. */
+INLINE void pairs_meet(const Context *c, const Cluster *cluster, int i, bool has_lj, const Partners *j,
+                       bool energy, Real3 *on_j, ClusterSums *sums) {
+    Real3 r = subtract(j->position, all_lanes(cluster->position[i]));
+    real r2 = inner_product(r, r), inverse_r = inverse_sqrt(r2);
+    bool needs_r = COULOMB != FIELD_NONE || LJ_SHAPE != SHAPE_SHIFTED;
+    real inverse_r2 = needs_r ? inverse_r * inverse_r : reciprocal(r2);
+
+    real force = 0, lj_energy = 0, coulomb_energy = 0;
+    if (COULOMB != FIELD_NONE) {
+        Interaction coulomb = coulomb_pair(c, r2, inverse_r, inverse_r2);
+        real qq = cluster->charge[i] * j->charge;
+        force = qq * coulomb.force;
+        coulomb_energy = qq * coulomb.energy;
+    }
+    if (has_lj) {
+        Interaction lj = lj_pair(c, lj_combine(c, cluster->lj[i], j->lj), r2, inverse_r, inverse_r2);
+        real weight = LJ_RULE == RULE_FLAGGED ? cluster->lj[i].x : 1.0f;
+        force = COULOMB == FIELD_NONE ? weight * lj.force : fused(weight, lj.force, force);
+        lj_energy = weight * lj.energy;
     }
 
-    UNROLL for (int i = 0; i < CLUSTER; i++) {
-        Real3 r = subtract(position, all_lanes(cluster->position[i]));
-        real r2 = inner_product(r, r), inverse_r = inverse_sqrt(r2);
-        bool needs_r = COULOMB != FIELD_NONE || LJ_SHAPE != SHAPE_SHIFTED;
-        real inverse_r2 = needs_r ? inverse_r * inverse_r : reciprocal(r2);
+    /* A masked pair may be at any distance, even none: choosing, not multiplying, drops its infinity. */
+#define COUNTED(value) if_interacting(value, r2, c->p.field.cutoff2, j->mask, 1u << i)
+    force = COUNTED(force);
+    sums->x[i] = fused(-force, r.x, sums->x[i]);
+    sums->y[i] = fused(-force, r.y, sums->y[i]);
+    sums->z[i] = fused(-force, r.z, sums->z[i]);
+    *on_j = add_times(*on_j, force, r);
+    if (energy && has_lj) sums->tally.at[SUM_LJ] += COUNTED(lj_energy);
+    if (energy && COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += COUNTED(coulomb_energy);
+}
 
-        real force = 0, lj_energy = 0, coulomb_energy = 0;
-        if (COULOMB != FIELD_NONE) {
-            Interaction coulomb = coulomb_pair(c, r2, inverse_r, inverse_r2);
-            real qq = cluster->charge[i] * as_real(j.atom.w);
-            force = qq * coulomb.force;
-            coulomb_energy = qq * coulomb.energy;
-        }
-        if (i < lj_atoms) {
-            Interaction lj = lj_pair(c, lj_combine(c, cluster->lj[i], j.lj), r2, inverse_r, inverse_r2);
-            real weight = LJ_RULE == RULE_FLAGGED ? cluster->lj[i].x : 1.0f;
-            force = COULOMB == FIELD_NONE ? weight * lj.force : fused(weight, lj.force, force);
-            lj_energy = weight * lj.energy;
-        }
-
-        /* A masked pair may be at any distance, even none: choosing, not multiplying, drops its infinity. */
-#define COUNTED(value) if_interacting(value, r2, field->cutoff2, mask, 1u << i)
-        force = COUNTED(force);
-        sums->x[i] = fused(-force, r.x, sums->x[i]);
-        sums->y[i] = fused(-force, r.y, sums->y[i]);
-        sums->z[i] = fused(-force, r.z, sums->z[i]);
-        total = add_times(total, force, r);
-        if (energy) {
-            if (i < lj_atoms) sums->tally.at[SUM_LJ] += COUNTED(lj_energy);
-            if (COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += COUNTED(coulomb_energy);
+/* Meets `turns` turns of j-atoms with as many i-atoms at a time as the registers hold. Only the first
+ * `lj_atoms` of those have LJ. */
+INLINE void partners_meet(const Context *c, const Cluster *cluster, Partners *block, uint turns, int lj_atoms,
+                          bool energy, ClusterSums *sums) {
+    UNROLL for (int first = 0; first < CLUSTER; first += I_AT_A_TIME) {
+        _Pragma("unroll 1") for (uint turn = 0; turn < turns; turn++) {
+            Partners *j = block + turn;
+            Real3 on_j = first == 0 ? (Real3){0, 0, 0} : j->force;
+            UNROLL for (int i = first; i < first + I_AT_A_TIME; i++) {
+                pairs_meet(c, cluster, i, i < lj_atoms, j, energy, &on_j, sums);
+            }
+            j->force = on_j;
         }
     }
-    if (energy) tally_virial(&sums->tally, position, total);
-    return total;
 }
 
 INLINE Real3 watched_and_scaled(const Context *c, Real3 force, ClusterSums *sums) {
@@ -69,24 +89,52 @@ INLINE Real3 watched_and_scaled(const Context *c, Real3 force, ClusterSums *sums
     return times(c->p.guard.force_scale, force);
 }
 
+INLINE void partners_close(const Context *c, const Partners *j, Entries entries, bool energy,
+                           ClusterSums *sums) {
+    if (energy) tally_virial(&sums->tally, j->position, j->force);
+    forces_add(c, entries_slots(entries), watched_and_scaled(c, j->force, sums));
+}
+
+#if CPU_LANES
+/* A CPU loads a block of turns, meets it, then adds its forces: three short loops, whose turns it can
+ * overlap. */
+#define BLOCK_TURNS (256 / LANES)
+
+INLINE void entries_meet(const Context *c, const Cluster *cluster, const global uint *inner, uint count,
+                         int lj_atoms, bool energy, ClusterSums *sums) {
+    Partners block[BLOCK_TURNS];
+    for (uint k = 0; k < count; k += BLOCK_TURNS * LANES) {
+        uint turns = least((count - k + LANES - 1) / LANES, BLOCK_TURNS);
+        _Pragma("unroll 1") for (uint turn = 0; turn < turns; turn++) {
+            Entries entries = inner + k + turn * LANES;
+            partners_open(c, cluster, stored_load(c, entries), entries_bits(entries), block + turn);
+        }
+        partners_meet(c, cluster, block, turns, lj_atoms, energy, sums);
+        _Pragma("unroll 1") for (uint turn = 0; turn < turns; turn++) {
+            partners_close(c, block + turn, inner + k + turn * LANES, energy, sums);
+        }
+    }
+}
+#else
 /* A GPU lane loads its atom one turn early and its entry two, so that it never waits for memory. */
 INLINE void entries_meet(const Context *c, const Cluster *cluster, const global uint *inner, uint count,
                          int lj_atoms, bool energy, ClusterSums *sums) {
     uint k = team_lane();
     Entries entries = entries_load(inner, k, count), next = entries_load(inner, k + LANES, count);
-    Partners early;
-    if (!CPU_LANES) early = partners_load(c, entries);
+    Stored early = stored_load(c, entries);
     _Pragma("unroll 1") for (; k < count; k += LANES) {
-        Partners j = CPU_LANES ? partners_load(c, entries) : early;
-        if (!CPU_LANES) early = partners_load(c, next);
+        Partners j;
+        partners_open(c, cluster, early, entries_bits(entries), &j);
+        early = stored_load(c, next);
         Entries after_next = entries_load(inner, k + 2 * LANES, count);
 
-        Real3 force = partners_meet(c, cluster, j, entries_bits(entries), lj_atoms, energy, sums);
-        forces_add(c, entries_slots(entries), watched_and_scaled(c, force, sums));
+        partners_meet(c, cluster, &j, 1, lj_atoms, energy, sums);
+        partners_close(c, &j, entries, energy, sums);
         entries = next;
         next = after_next;
     }
 }
+#endif
 
 /* An `index` past the last list stands for an empty one, since the teams of a warp must loop together. */
 INLINE each_sum list_forces(const Context *c, uint index, bool energy) {

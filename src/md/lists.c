@@ -36,7 +36,8 @@ void lists_choose_rules(Md *md) {
     rules->background =
         given->background == AUTOMATIC ? !on_cpu && given->buffer == AUTOMATIC : given->background;
 
-    /* Measured on an H200 and on two Zen 5 cores; the optimum is flat. A GPU's lists must outlast a search. */
+    /* Measured on an H200 and on two Zen 5 cores; the optimum is flat. A GPU's lists must outlast a search.
+     */
     rules->lifetime = on_cpu ? 50 : md->system->atom_count < 50000 ? 100 : 60;
     rules->prune_cost = md->gpu.variant.coulomb == FIELD_NONE ? 1.8 : 1.1;
 }
