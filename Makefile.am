@@ -103,6 +103,16 @@ SHELL_TESTS += tests/device/faults.sh tests/formats/readers.sh tests/lab/buffers
 SHELL_TESTS += tests/lab/explain.sh tests/lab/manual.sh tests/lab/sweep.sh tests/project/layers.sh
 SHELL_TESTS += tests/project/manual.sh
 
+tests_support_libsupport_a_SOURCES += tests/kernels/scene.c tests/kernels/scene.h
+check_PROGRAMS += tests/unit/physics tests/unit/reference
+include tests/input/input.am
+
+include src/cli/cli.am
+include src/install.am
+
+tests_support_libsupport_a_SOURCES += tests/kernels/engine.c tests/kernels/engine.h
+check_PROGRAMS += tests/kernels/forces tests/kernels/lists tests/kernels/dynamics tests/kernels/prepare
+check_PROGRAMS += tests/kernels/guards tests/kernels/races tests/unit/search
 RACE_TESTS += tests/kernels/races
 LONG_TESTS += tests/physics/drift.sh tests/physics/ensembles.sh tests/physics/published.sh
 TEST_TOOLS += tests/device/launch tests/device/print_variant tests/formats/write_frames

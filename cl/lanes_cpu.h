@@ -87,7 +87,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define grid_item() ((uint)get_group_id(0))
 #define LISTS_A_TURN 16u
 #define LISTED_A_TURN 64u
-#define SLOTS_AN_ITEM 256u
+#define SLOTS_AN_ITEM CPU_SLOTS_AN_ITEM
 #define TILE_ROW_ITEMS 1
 #define PRUNE_DEPTH 1
 #define I_AT_A_TIME (VECTOR / 8 * 2)

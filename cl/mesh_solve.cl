@@ -88,7 +88,6 @@ INLINE void band_solve(const Context *c, int band, bool energy) {
 
 /* ---- The plain transform. Here the halved axis is y, and the spectrum is [channel][z][kx][ky]. */
 
-#define TURN_WORDS 128
 #define SHEET_WORDS ((SCRATCH_WORDS - 2 * TURN_WORDS) / 2)
 #define IMAGINARY (SHEET_WORDS / 2) /* how far a sheet's imaginary parts lie behind the real ones */
 

@@ -29,7 +29,8 @@ typedef struct { float x, y, z, w; } float4;
 #define CLUSTER 8
 #define BOX_BITS 30
 #define BOX_SPAN (1U << BOX_BITS)
-#define NO_ATOM 0xffffffffU /* in a slot that only fills a cluster up */
+#define CPU_SLOTS_AN_ITEM 256U /* a CPU work-item moves this many slots in a row */
+#define NO_ATOM 0xffffffffU    /* in a slot that only fills a cluster up */
 
 /* Forces are summed as 32-bit integers, which gives the same bits in any order. No single contribution may
  * pass this, which leaves room for sixteen such on one atom. */
@@ -168,7 +169,8 @@ typedef struct {
 #define FIT_TERMS 22
 #define EWALD_TABLE_NODES 4096
 #define TRANSFORM_NODES 2048
-#define MESH_SLACK 16 /* words after a mesh, for a row that is read as a whole vector */
+#define TURN_WORDS 128 /* of local memory, for the cosines and sines of one axis of a small mesh */
+#define MESH_SLACK 16  /* words after a mesh, for a row that is read as a whole vector */
 
 /* The smooth part of 1/r or 1/r^6, which pairs leave to the mesh or the reaction field: polynomials in
  * r^2 - centre for it and for its force over r. */

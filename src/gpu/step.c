@@ -2,9 +2,8 @@
 #include "gpu/gpu.h"
 
 enum {
-    CPU_SLOTS_AN_ITEM = 256, /* as in cl/lanes_cpu.h */
-    ITEMS_A_UNIT = 512,      /* of the force kernel, which needs many registers */
-    LONGEST_BATCH = 250,     /* keeps a launch well short of a display driver's watchdog */
+    ITEMS_A_UNIT = 512,  /* of the force kernel, which needs many registers */
+    LONGEST_BATCH = 250, /* keeps a launch well short of a display driver's watchdog */
 };
 
 static int compute_units(const Gpu *gpu) {
@@ -23,7 +22,7 @@ static size_t claiming_groups(const Gpu *gpu) {
 }
 
 static size_t groups_by_slot(const Gpu *gpu) {
-    int slots = gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : gpu->variant.update_group;
+    u32 slots = gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : (u32)gpu->variant.update_group;
     return DIVIDE_UP(gpu->parameters.layout.slot_count, slots);
 }
 

@@ -73,10 +73,11 @@ static void choose_topology(Variant *variant, const System *system) {
     variant->has_stars = system->stars.count > 0;
 }
 
+/* Two sheets of complex numbers; see cl/mesh_solve.cl. */
 bool variant_mesh_is_small(const Variant *variant, const MeshPlan *plan) {
     int longest = MAX(plan->size[0], MAX(plan->size[1], plan->size[2])), halved = longest / 2 + 1;
     int pitch = variant->cpu_lanes ? ROUND_UP(halved, variant->lanes) : halved | 1;
-    return longest <= SMALL_MESH_EDGE && 4 * (longest + 2) * pitch + 256 <= variant->scratch_words;
+    return longest <= SMALL_MESH_EDGE && 4 * (longest + 2) * pitch + 2 * TURN_WORDS <= variant->scratch_words;
 }
 
 Variant variant_choose(const DeviceInfo *device, const System *system, const Method *method, const Box *box,

@@ -9,8 +9,9 @@ enum { MOST_SHARES = 256, MOST_THREADS = 64, SHORTEST_LIST = 8, LONGEST_LIST = 2
 
 /* The super-clusters are cut into shares that threads claim, and that are packed in order. */
 typedef struct {
-    _Alignas(64) PairLists lists;
+    PairLists lists;
     size_t first_list, first_entry, first_mask;
+    char apart[64]; /* keeps two threads out of one cache line */
 } Share;
 
 struct Search {
@@ -19,8 +20,7 @@ struct Search {
     int threads;
     Lister *listers[MOST_THREADS];
     int share_count;
-    Share *shares;
-    char share_memory[(MOST_SHARES + 1) * sizeof(Share)];
+    Share shares[MOST_SHARES];
 };
 
 size_t search_slot_bound(int atom_count) {
@@ -32,7 +32,6 @@ bool search_create(Search **result, const System *system, const bool *has_lj, in
     Search *search = *result;
     search->system = system;
     search->threads = MIN(threads, MOST_THREADS);
-    search->shares = (Share *)(search->share_memory + -(uintptr_t)search->share_memory % _Alignof(Share));
     return grid_create(&search->grid, system->atom_count, has_lj, err);
 }
 

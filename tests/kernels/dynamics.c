@@ -140,8 +140,10 @@ static void ignore_pair(void *context, const ListedPair *pair) {
 }
 
 START_TEST(cuts_threads_and_restarts_change_no_bit) {
-    Md *md = begin_solution(0.001);
-    Dynamics dynamics = ensemble(_i, STEPS);
+    begin_solution(0.001);
+    scene.method.pair_list.background = _i / 3;
+    Md *md = engine_for(&scene);
+    Dynamics dynamics = ensemble(_i % 3, STEPS);
     dynamics.dt = 0.002;
     Outcome whole = {0}, cut = {0}, restarted = {0};
     assert_ok(md_begin(md, &scene.state, &dynamics, &err), &err);
@@ -179,5 +181,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_energy_error_grows_as_the_square_of_the_step);
     tcase_add_loop_test(tests, each_ensemble_keeps_its_conserved_energy_and_the_constraints, 0, 3);
     tcase_add_loop_test(tests, a_spinning_molecule_exerts_no_pressure, 0, 2);
-    tcase_add_loop_test(tests, cuts_threads_and_restarts_change_no_bit, 0, 3);
+    tcase_add_loop_test(tests, cuts_threads_and_restarts_change_no_bit, 0, 6);
 }
