@@ -11,7 +11,7 @@
          slot < end; slot += stride)
 
 /* Writes the state in input order, and a snapshot for the next search. After a fault the last good state
- * stays where it is. */
+ * stays where it is, and the snapshot is of that. */
 EXCHANGE_KERNEL(export_atoms) {
     OPEN_CONTEXT(1, 1);
     c->box_scale = control->box_scale;
@@ -20,10 +20,13 @@ EXCHANGE_KERNEL(export_atoms) {
         if (good) control->kept_step = control->step, control->kept_box_scale = c->box_scale;
         *(global Control *)snapshot = *control;
     }
-    if (!good) return;
     FOR_OWN_SLOTS (slot, 1) {
         uint4 anchor = anchors(c)[slot], position = positions[slot];
         if (anchor.w == NO_ATOM) continue;
+        if (!good) {
+            snapshot[CONTROL_SLOTS + anchor.w] = atom_positions[anchor.w];
+            continue;
+        }
         float3 travel = to_length(edges_over(c, WRAPPED_SPAN), (position.xyz - anchor.xyz) * WRAP);
         atom_positions[anchor.w] = position;
         atom_velocities[anchor.w] = velocities[slot];

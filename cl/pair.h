@@ -72,9 +72,12 @@ INLINE LjCoefficients lj_combine(const Context *c, float2 i, LjFactors j) {
 INLINE Interaction lj_pair(const Context *c, LjCoefficients k, real r2, real inverse_r, real inverse_r2) {
     const ForceField *field = &c->p.field;
     real inverse_r6 = inverse_r2 * inverse_r2 * inverse_r2;
-    real force = fused(k.c12, inverse_r6, -k.c6) * (inverse_r6 * inverse_r2);
-    real energy = k.c12 * (1.0f / 12) * (inverse_r6 * inverse_r6 - field->power12.shift) -
-                  k.c6 * (1.0f / 6) * (inverse_r6 - field->power6.shift);
+
+    /* The coefficients come in first, so that a pair without any stays finite however close it gets. */
+    real force = fused(k.c12, inverse_r6, -k.c6) * inverse_r6 * inverse_r2;
+    real repulsion = k.c12 * (1.0f / 12), attraction = k.c6 * (1.0f / 6);
+    real energy = fused(repulsion, inverse_r6, -attraction) * inverse_r6 -
+                  (repulsion * field->power12.shift - attraction * field->power6.shift);
     real t = most(r2 * inverse_r - field->switch_radius, (real)0);
 
     if (LJ_SHAPE == SHAPE_FORCE_SWITCH) {

@@ -32,7 +32,6 @@ static void choose_lj(Variant *variant, const System *system, const Method *meth
     Modifier modifier = method->lj.modifier;
     variant->lj_meshes = plan->lj_channels;
     variant->lj_rule = variant->lj_meshes ? RULE_TABLE : lj_rule_of(system);
-    if (variant->lj_rule == RULE_FLAGGED && variant->coulomb == FIELD_NONE) variant->lj_rule = RULE_PRODUCT;
     variant->lj_shape = modifier == MODIFIER_FORCE_SWITCH       ? SHAPE_FORCE_SWITCH
                         : modifier == MODIFIER_POTENTIAL_SWITCH ? SHAPE_POTENTIAL_SWITCH
                                                                 : SHAPE_SHIFTED;
@@ -42,8 +41,14 @@ static void choose_lj(Variant *variant, const System *system, const Method *meth
 
     bool of_type[MAX_ATOM_TYPES];
     for (int type = 0; type < system->type_count; type++) of_type[type] = type_has_lj(system, plan, type);
-    int with_lj = 0;
-    for (int i = 0; i < system->atom_count; i++) with_lj += of_type[system->atoms[i].type];
+    int with_lj = 0, ghosts = 0;
+    for (int i = 0; i < system->atom_count; i++) {
+        const Atom *atom = &system->atoms[i];
+        with_lj += of_type[atom->type];
+        ghosts += !of_type[atom->type] && (variant->coulomb == FIELD_NONE || atom->charge == 0);
+    }
+    /* That rule works out an LJ term before it drops it, which would overflow as a ghost passes through. */
+    if (variant->lj_rule == RULE_FLAGGED && ghosts) variant->lj_rule = RULE_PRODUCT;
     variant->sparse_lj = with_lj < 0.75 * system->atom_count;
 }
 
@@ -82,8 +87,7 @@ bool variant_mesh_is_small(const Variant *variant, const MeshPlan *plan) {
 
 Variant variant_choose(const DeviceInfo *device, const System *system, const Method *method, const Box *box,
                        const MeshPlan *plan) {
-    Variant variant = {.triclinic = box->b.x != 0 || box->c.x != 0 || box->c.y != 0,
-                       .mesh_order = plan->order};
+    Variant variant = {.triclinic = box_is_skewed(box), .mesh_order = plan->order};
     choose_for_device(&variant, device);
     if (!variant.cpu_lanes) variant.lanes = gpu_lanes(device, system, method, box);
     choose_coulomb(&variant, method, plan);

@@ -9,7 +9,7 @@ static bool recover_from_fault(Md *md, Samples *samples, Error *err) {
     md->control.box_scale = md->control.kept_box_scale;
     if (!records_collect(md, kept, samples, err)) return false;
     md->step = kept;
-    return lists_repair(md, err) && fail_with(err, cause.status, "%s", cause.message);
+    return lists_repair(md, err) && error_pass_on(&cause, err);
 }
 
 /* Waits for the device, leaves its state where md_read_state() finds it, and mends whatever halted it. */

@@ -2,7 +2,7 @@
  * the barostat or the removal of drift acts. Each has a Record, which is planned and read here. */
 #include "md/engine.h"
 
-#include <gsl/gsl_randist.h>
+#include "base/random.h"
 
 enum {
     LONGEST_INTERVAL = 50,
@@ -36,8 +36,7 @@ static void describe_bodies(const System *system, Integrator *integrator) {
 
 void coupling_configure(Md *md) {
     const Dynamics *dynamics = &md->dynamics;
-    double cutoff = method_cutoff(&md->method), mass = 0;
-    for (int i = 0; i < md->system->atom_count; i++) mass += md->system->atoms[i].mass;
+    double cutoff = method_cutoff(&md->method), mass = atoms_mass(md->system->atoms, md->system->atom_count);
     md->freedom = system_degrees_of_freedom(md->system);
     md->density_times_volume = system_density(md->system, 1);
     Integrator *integrator = &md->gpu.parameters.integrator;
@@ -86,29 +85,22 @@ static int64_t next_busy_step(const Dynamics *dynamics, int64_t step) {
                                                    : MIN(next, ROUND_UP(step, barostat_interval(dynamics)));
 }
 
-/* SplitMix64 (Steele, Lea and Flood 2014). Its whole state is a counter, so a step's noise can be a function
- * of the seed and the step, and a checkpoint need hold none of it. */
-static uint64_t next_bits(uint64_t *counter) {
-    uint64_t z = *counter += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
-}
-
+/* The generator's whole state is a counter. So a step's noise is a function of the seed and the step, and a
+ * checkpoint need hold none of it. */
 static unsigned long next_integer(void *counter) {
-    return next_bits(counter) >> 32;
+    return random_bits(counter) >> 32;
 }
 
 static double next_uniform(void *counter) {
-    return (double)(next_bits(counter) >> 11) * 0x1p-53;
+    return (double)(random_bits(counter) >> 11) * 0x1p-53;
 }
 
 static void draw_noise(const Md *md, int64_t step, Record *record) {
     static const gsl_rng_type split_mix = {"splitmix64", UINT32_MAX,   0,           sizeof(uint64_t),
                                            NULL,         next_integer, next_uniform};
     uint64_t counter = md->dynamics.seed;
-    counter = next_bits(&counter) ^ (uint64_t)step;
-    counter = next_bits(&counter);
+    counter = random_bits(&counter) ^ (uint64_t)step;
+    counter = random_bits(&counter);
     gsl_rng random = {&split_mix, &counter};
 
     double others = md->freedom - 1;

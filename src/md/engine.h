@@ -84,9 +84,6 @@ static inline int64_t step_of(const Md *md, u32 device_step) {
 /* Chooses the mesh for `mesh_box`, and makes `box` the one whose scale is 1. */
 bool md_use_box(Md *md, const Box *box, const Box *mesh_box, Error *err);
 
-/* The box that a stage starting in `box` has its mesh chosen for. */
-const Box *md_mesh_box_for(const Md *md, const Box *box);
-
 /* Sets the device's Control for the present step, with no flag raised. */
 void control_reset(Md *md);
 bool control_read(Md *md, Error *err);

@@ -30,7 +30,7 @@ bool lists_create(Md *md, Error *err) {
 
 void lists_choose_rules(Md *md) {
     const PairListSettings *given = &md->method.pair_list;
-    bool on_cpu = md->gpu.variant.cpu_lanes;
+    bool on_cpu = md->gpu.variant.cpu_lanes, charged = md->gpu.variant.coulomb != FIELD_NONE;
     BufferRules *rules = &md->rules;
     *rules = buffer_rules(md->system, &md->method, &md->plan, md->dynamics.dt);
     rules->background =
@@ -38,8 +38,8 @@ void lists_choose_rules(Md *md) {
 
     /* Measured on an H200 and on two Zen 5 cores; the optimum is flat. A GPU's lists must outlast a search.
      */
-    rules->lifetime = on_cpu ? 50 : md->system->atom_count < 50000 ? 100 : 60;
-    rules->prune_cost = md->gpu.variant.coulomb == FIELD_NONE ? 1.8 : 1.1;
+    rules->lifetime = on_cpu ? 50 : md->system->atom_count < (charged ? 10000 : 50000) ? 100 : 60;
+    rules->prune_cost = charged ? 1.1 : 1.8;
 }
 
 static double finite_or(double value, double otherwise) {

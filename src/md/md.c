@@ -34,7 +34,8 @@ static bool same_box(const Box *a, const Box *b, double least, double most) {
     return true;
 }
 
-const Box *md_mesh_box_for(const Md *md, const Box *box) {
+/* The first box keeps its mesh while that still serves, so that the choice depends on no history. */
+static const Box *mesh_box_for(const Md *md, const Box *box) {
     return same_box(box, &md->first_box, 0.93, 1.025) ? &md->first_box : box;
 }
 
@@ -141,7 +142,7 @@ static bool take_state(Md *md, const State *state, Error *err) {
                              i + 1);
     }
     if (!check_box(&md->method, &state->box, err) ||
-        !md_use_box(md, &state->box, md_mesh_box_for(md, &state->box), err))
+        !md_use_box(md, &state->box, mesh_box_for(md, &state->box), err))
         return false;
     atoms_from_state(&md->gpu, state, &md->atoms);
     gpu_write_atoms(&md->gpu, &md->atoms);
