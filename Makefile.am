@@ -97,22 +97,12 @@ check_PROGRAMS =
 check_PROGRAMS += tests/unit/base tests/unit/box tests/unit/cache tests/unit/checkpoint tests/unit/device
 check_PROGRAMS += tests/unit/fft tests/unit/physics tests/unit/reference tests/unit/trajectory tests/kernels/dynamics
 check_PROGRAMS += tests/kernels/forces tests/kernels/lists tests/kernels/prepare tests/kernels/races
-check_PROGRAMS += tests/lab/analysis tests/lab/verdict
+check_PROGRAMS += tests/kernels/guards tests/unit/search tests/lab/analysis tests/lab/verdict
 
 SHELL_TESTS += tests/device/faults.sh tests/formats/readers.sh tests/lab/buffers.sh tests/lab/drift.sh
 SHELL_TESTS += tests/lab/explain.sh tests/lab/manual.sh tests/lab/sweep.sh tests/project/layers.sh
 SHELL_TESTS += tests/project/manual.sh
 
-tests_support_libsupport_a_SOURCES += tests/kernels/scene.c tests/kernels/scene.h
-check_PROGRAMS += tests/unit/physics tests/unit/reference
-include tests/input/input.am
-
-include src/cli/cli.am
-include src/install.am
-
-tests_support_libsupport_a_SOURCES += tests/kernels/engine.c tests/kernels/engine.h
-check_PROGRAMS += tests/kernels/forces tests/kernels/lists tests/kernels/dynamics tests/kernels/prepare
-check_PROGRAMS += tests/kernels/guards tests/kernels/races tests/unit/search
 RACE_TESTS += tests/kernels/races
 LONG_TESTS += tests/physics/drift.sh tests/physics/ensembles.sh tests/physics/published.sh
 TEST_TOOLS += tests/device/launch tests/device/print_variant tests/formats/write_frames

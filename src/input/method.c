@@ -79,7 +79,11 @@ static void resolve_pair_list(Tree *tree, Node *section, PairListSettings *list)
 
 static void check_box(Tree *tree, const Input *input) {
     double width = box_width(&input->state.box), cutoff = method_cutoff(&input->method);
-    if (width >= 2 * cutoff) return;
+    if (width >= 2 * cutoff) {
+        const char *objection = box_objection(&input->state.box, cutoff);
+        if (objection) schema_report(tree, setting(tree, tree->root, "system"), "%s", objection);
+        return;
+    }
     Node *section = setting(tree, tree->root, cutoff > input->method.lj.cutoff ? "coulomb" : "lj");
     Node *node = setting(tree, section, "cutoff");
     if (!node->given) node->place = setting(tree, tree->root, "system")->place;

@@ -40,12 +40,15 @@ void coupling_configure(Md *md) {
     md->freedom = system_degrees_of_freedom(md->system);
     md->density_times_volume = system_density(md->system, 1);
     Integrator *integrator = &md->gpu.parameters.integrator;
-    *integrator = (Integrator){.dt = (float)dynamics->dt,
-                               .longest_step2 = (float)pow(0.3 * cutoff, 2),
-                               .constraint_tolerance = (float)fmax(md->method.constraint_tolerance, 3e-7),
-                               .total_mass = (float)mass,
-                               .virial_per_volume = (float)(3 * md->corrections.virial_per_volume),
-                               .least_box_scale = (float)(2 * cutoff / box_width(&md->box))};
+    *integrator = (Integrator){
+        .dt = (float)dynamics->dt,
+        .longest_step2 = (float)pow(0.3 * cutoff, 2),
+        .constraint_tolerance = (float)fmax(md->method.constraint_tolerance, 3e-7),
+        .total_mass = (float)mass,
+        .virial_per_volume = (float)(3 * md->corrections.virial_per_volume),
+        .least_box_scale =
+            (float)(cutoff * 1.000001 *
+                    fmax(2 / box_width(&md->box), LEAST_BOX_HEIGHT / box_least_height(&md->box)))};
     if (dynamics->thermostat)
         integrator->thermostat_memory =
             (float)exp((double)-thermostat_interval(dynamics) * dynamics->dt / dynamics->tau_t);

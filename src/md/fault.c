@@ -53,12 +53,18 @@ static void describe(const Md *md, u32 fault, Encounter encounter, Bytes *text) 
     }
 
     bool overlap = !md->in_stage || (step < 2 && encounter.distance < 0.5 / cbrt(md->current->plan.density));
+    bool unguarded =
+        !isfinite(md->current->plan.outer.travel) || (md->inner.interval && !isfinite(md->inner.travel));
+    if (!overlap && unguarded)
+        bytes_printf(
+            text,
+            ". An atom may have outrun the pair lists, whose buffers were set by hand: leave pair_list out");
     if (overlap)
         bytes_printf(text, ". The likely cause is atoms that overlap: run a minimize stage first");
     else
         bytes_printf(
             text,
-            ". The likely cause is too long a time step: try a dt well below %g%s, and a minimize stage first if the start is strained",
+            ". %s likely cause is too long a time step: try a dt well below %g%s, and a minimize stage first if the start is strained",
             md->dynamics.dt, md->system->units.reduced ? "" : " ps");
 }
 
@@ -84,6 +90,9 @@ bool fault_explain(Md *md, Error *err) {
 bool small_box_explain(const Md *md, Error *err) {
     Box box = md_box(md);
     double width = box_width(&box);
+    if (box_least_height(&box) / LEAST_BOX_HEIGHT < width / 2)
+        return fail_with(err, STATUS_INPUT, "at step %lld the barostat cannot go on: %s", (long long)md->step,
+                         box_objection(&box, width / 2));
     const char *length = md->system->units.reduced ? "" : " nm";
     return fail_with(err, STATUS_INPUT,
                      "at step %lld the barostat is about to shrink the box, now %.4g%s wide, below twice the "

@@ -161,8 +161,7 @@ static Motion first_motion(const Md *md) {
 /* Completes a plan that has its step, box scale, peak and motion. `wait` is as for plan_outer_list(). */
 static void finish_plan(const Md *md, SearchPlan *plan, const uint4 *positions, int wait) {
     Box box = box_scaled(&md->box, plan->box_scale);
-    Vec3 heights = box_heights(&box);
-    double room = 0.4 * (fmin(heights.x, fmin(heights.y, heights.z)) - md->rules.cutoff);
+    double room = 0.4 * (box_least_height(&box) - md->rules.cutoff);
     plan->density = local_density(positions, md->system->atom_count, &box);
     plan->outer =
         plan_outer_list(&md->rules, plan->motion, plan->density, md->rules.background ? wait : 0, room);

@@ -5,22 +5,13 @@
 
 #include <string.h>
 
-/* The lists know only the 27 nearest images, which takes faces this many cut-offs apart. */
-static const double LEAST_HEIGHT = 1.15;
-
 static bool check_box(const Method *method, const Box *box, Error *err) {
     double cutoff = method_cutoff(method), width = box_width(box);
-    Vec3 heights = box_heights(box);
     if (!(width >= 2 * cutoff * (1 - 1e-12)))
         return fail_with(err, STATUS_INPUT, "the box is %g wide, less than twice the cut-off of %g", width,
                          cutoff);
-    if (fmin(heights.x, fmin(heights.y, heights.z)) < LEAST_HEIGHT * cutoff)
-        return fail_with(
-            err, STATUS_INPUT,
-            "the box is too skewed for a cut-off of %g; describe the same lattice by its shortest "
-            "vectors, by subtracting whole edges from the second and the third",
-            cutoff);
-    return true;
+    const char *objection = box_objection(box, cutoff);
+    return !objection || fail_with(err, STATUS_INPUT, "%s", objection);
 }
 
 static bool same_box(const Box *a, const Box *b, double least, double most) {
@@ -51,9 +42,8 @@ bool md_use_box(Md *md, const Box *box, const Box *mesh_box, Error *err) {
         md->mesh_box = wanted;
     }
     md->box = *box;
-    Vec3 heights = box_heights(box);
     md->gpu.parameters.box = edges_of(box, 1);
-    md->gpu.parameters.near_image2 = (float)pow(fmin(heights.x, fmin(heights.y, heights.z)) / 2, 2);
+    md->gpu.parameters.near_image2 = (float)pow(box_least_height(box) / 2, 2);
     gpu_rebind(&md->gpu);
     return true;
 }

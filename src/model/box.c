@@ -25,6 +25,21 @@ Vec3 box_heights(const Box *box) {
     return heights;
 }
 
+double box_least_height(const Box *box) {
+    Vec3 heights = box_heights(box);
+    return fmin(heights.x, fmin(heights.y, heights.z));
+}
+
+const char *box_objection(const Box *box, double cutoff) {
+    if (box_least_height(box) < LEAST_BOX_HEIGHT * cutoff)
+        return "the box is too skewed for the cut-off; describe the same lattice by its shortest vectors, by "
+               "subtracting whole edges from the second and the third";
+    if (fmax(vec_length(box->a), fmax(vec_length(box->b), vec_length(box->c))) > 2000 * cutoff)
+        return "an edge of the box is more than 2000 cut-offs long, which would make positions too coarse; "
+               "use a smaller box";
+    return NULL;
+}
+
 /* Tries every image of `r` that could be shorter than `best`, layer by layer in z and then in y. */
 static Vec3 shortest_image(const Box *box, Vec3 r, Vec3 best, bool skip_zero) {
     double reach = vec_length(best), shortest = vec_dot(best, best);

@@ -35,6 +35,14 @@ Vec3 box_reciprocal(const Box *box, int axis);
 /* The distances between opposite faces. */
 Vec3 box_heights(const Box *box);
 
+double box_least_height(const Box *box);
+
+/* The pair lists know only the 27 nearest images, which takes faces this many cut-offs apart. */
+#define LEAST_BOX_HEIGHT 1.15
+
+/* Why a box that is wide enough still cannot be used with this cut-off, and what to do; or NULL if it can. */
+const char *box_objection(const Box *box, double cutoff);
+
 /* The distance from a point to its nearest periodic image, which must be at least twice the cut-off. */
 double box_width(const Box *box);
 

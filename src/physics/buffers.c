@@ -13,6 +13,9 @@ static const double CHARGE_CANCELLATION = 0.1;
 /* Of the atom pairs just beyond the outer radius, the share whose clusters' boxes are beyond it too. */
 static const double OUTER_EXPOSURE = 0.03;
 
+/* Collisions that a list may miss in its life, for each atom. */
+static const double MISSED_COLLISIONS = 1e-11;
+
 enum { LEAST_PRUNE_STEPS = 4, LEAST_GIVEN_LIFETIME = 10 };
 
 static double coulomb_force(const Method *method, const MeshPlan *plan, double r) {
@@ -40,6 +43,7 @@ BufferRules buffer_rules(const System *system, const Method *method, const MeshP
                          .tolerance = system->units.reduced ? REDUCED_TOLERANCE : NEUTRAL_TOLERANCE,
                          .force = attraction + repulsion,
                          .stiffness = (7 * attraction + 13 * repulsion) / rc,
+                         .gap = c12 > 0 ? fmax(rc - pow(c12 / c6, 1.0 / 6), 0) : rc,
                          .extreme = sqrt(gsl_cdf_chisq_Qinv(1.0 / (system->atom_count + 1), 3))};
 
     if (method->coulomb.method != COULOMB_NONE && charge > 0) {
@@ -60,16 +64,21 @@ typedef struct {
     double steps;   /* between renewals */
 } Exposure;
 
+/* For a standard Gaussian u, the means of (u - t)^n where u > t, for n from 1 to 3. */
+static Vec3 tail_moments(double t) {
+    double bell = exp(-t * t / 2) / sqrt(2 * M_PI), tail = erfc(t / M_SQRT2) / 2;
+    return vec(bell - t * tail, (t * t + 1) * tail - t * bell, (t * t + 2) * bell - t * (t * t + 3) * tail);
+}
+
 /* Each of the two lists gets half of the tolerance. */
 static bool within_tolerance(const Exposure *list, double buffer, double sigma) {
     const BufferRules *rules = list->rules;
     if (sigma <= 0) return true;
-    double s = M_SQRT2 * sigma, t = buffer / s;
-    double bell = exp(-t * t / 2) / sqrt(2 * M_PI), tail = erfc(t / M_SQRT2) / 2;
-    double second = (t * t + 1) * tail - t * bell, third = (t * t + 2) * bell - t * (t * t + 3) * tail;
-    double per_area = rules->force * s * s * second / 2 + rules->stiffness * s * s * s * third / 6;
-    double missed = 2 * M_PI * rules->cutoff * rules->cutoff * list->density * per_area;
-    return missed <= rules->tolerance / 2 * list->steps * rules->dt;
+    double s = M_SQRT2 * sigma, pairs = 2 * M_PI * rules->cutoff * rules->cutoff * list->density * s;
+    Vec3 moments = tail_moments(buffer / s);
+    double energy = pairs * (rules->force * s * moments.y / 2 + rules->stiffness * s * s * moments.z / 6);
+    double collisions = pairs * tail_moments((buffer + rules->gap) / s).x;
+    return energy <= rules->tolerance / 2 * list->steps * rules->dt && collisions <= MISSED_COLLISIONS;
 }
 
 enum { HALVINGS = 14 };

@@ -3,7 +3,8 @@
  * A pair that starts outside a list and comes within the cut-off is missed. If each coordinate of each atom
  * moves by a Gaussian of width sigma, the energy that such pairs leave out has a closed form (Pall and Hess
  * 2013), and a buffer is chosen to keep its rate within the drift tolerance. The estimate errs on the safe
- * side: it takes the unswitched LJ force, and gives all atoms the sigma of the fastest kind.
+ * side: it takes the unswitched LJ force, and gives all atoms the sigma of the fastest kind. A pair that
+ * got as far as the repulsive core would leave out any amount, so that must all but never happen.
  *
  * Sigma is measured, not assumed. The device watches the largest displacement, which among N atoms is a known
  * multiple of sigma, and calls for a prune or a search when that passes the list's `travel`. */
@@ -24,6 +25,7 @@ typedef struct {
     PairListSettings settings;
     double cutoff, dt, tolerance;
     double force, stiffness; /* of a typical pair at the cut-off, and its slope */
+    double gap;              /* from the cut-off to the repulsive core */
     double extreme;          /* the largest displacement to expect, in sigmas */
     bool background;         /* lists are a lifetime old when they come into use */
     int lifetime;            /* the one to aim for */
