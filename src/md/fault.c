@@ -1,8 +1,6 @@
 /* Says in the user's terms why the device gave up. */
 #include "md/engine.h"
 
-#include <stdio.h>
-
 typedef struct {
     int atom, other; /* -1: there is no other */
     double distance;
@@ -31,41 +29,38 @@ static void name_atom(const System *system, int index, Bytes *text) {
     bytes_printf(text, "atom %d (%s in %s %d)", index + 1, atom->name, atom->residue_name, atom->residue);
 }
 
-static void describe(const Md *md, u32 fault, Encounter encounter, Bytes *text) {
-    const char *length = md->system->units.reduced ? "" : " nm";
-    int64_t step = step_of(md, md->control.step) - (fault != FAULT_FORCE);
-    if (md->in_stage) bytes_printf(text, "the simulation became unstable at step %lld: ", (long long)step);
-    bytes_printf(text, "%s",
-                 fault == FAULT_FORCE        ? "the force on "
-                 : fault == FAULT_CONSTRAINT ? "the constraints on "
-                                             : "");
-    name_atom(md->system, encounter.atom, text);
-    if (fault == FAULT_FORCE)
-        bytes_printf(text, " is too large to sum");
-    else if (fault == FAULT_CONSTRAINT)
-        bytes_printf(text, " cannot be met, as it turns too far in one step");
-    else
-        bytes_printf(text, " would move more than %.2g%s in one step",
-                     sqrtf(md->gpu.parameters.integrator.longest_step2), length);
-    if (encounter.other >= 0) {
-        bytes_printf(text, "; it is at a distance of %.3g%s from ", encounter.distance, length);
-        name_atom(md->system, encounter.other, text);
-    }
+static const char *length_unit(const Md *md) {
+    return md->system->units.reduced ? "" : " nm";
+}
 
-    bool overlap = !md->in_stage || (step < 2 && encounter.distance < 0.5 / cbrt(md->current->plan.density));
-    bool unguarded =
-        !isfinite(md->current->plan.outer.travel) || (md->inner.interval && !isfinite(md->inner.travel));
-    if (!overlap && unguarded)
-        bytes_printf(
-            text,
-            ". An atom may have outrun the pair lists, whose buffers were set by hand: leave pair_list out");
-    if (overlap)
+static void describe(const Md *md, u32 fault, Encounter encounter, Bytes *text) {
+    if (fault == FAULT_FORCE) bytes_printf(text, "the force on ");
+    if (fault == FAULT_CONSTRAINT) bytes_printf(text, "the constraints on ");
+    name_atom(md->system, encounter.atom, text);
+    if (fault == FAULT_FORCE) bytes_printf(text, " is too large to sum");
+    if (fault == FAULT_CONSTRAINT) bytes_printf(text, " cannot be met, as it turns too far in one step");
+    if (fault == FAULT_RUNAWAY)
+        bytes_printf(text, " would move more than %.2g%s in one step",
+                     sqrtf(md->gpu.parameters.integrator.longest_step2), length_unit(md));
+    if (encounter.other < 0) return;
+    bytes_printf(text, "; it is at a distance of %.3g%s from ", encounter.distance, length_unit(md));
+    name_atom(md->system, encounter.other, text);
+}
+
+static void advise(const Md *md, int64_t step, Encounter encounter, Bytes *text) {
+    const SearchPlan *plan = &md->current->plan;
+    if (!md->in_stage || (step < 2 && encounter.distance < 0.5 / cbrt(plan->density))) {
         bytes_printf(text, ". The likely cause is atoms that overlap: run a minimize stage first");
-    else
-        bytes_printf(
-            text,
-            ". %s likely cause is too long a time step: try a dt well below %g%s, and a minimize stage first if the start is strained",
-            md->dynamics.dt, md->system->units.reduced ? "" : " ps");
+        return;
+    }
+    bool unguarded = !isfinite(plan->outer.travel) || (md->inner.interval && !isfinite(md->inner.travel));
+    if (unguarded)
+        bytes_printf(text, ". An atom may have outrun the pair lists, whose buffers were set by hand: "
+                           "leave pair_list out");
+    bytes_printf(text,
+                 ". %s likely cause is too long a time step: try a dt well below %g%s, "
+                 "and a minimize stage first if the start is strained",
+                 unguarded ? "The other" : "The", md->dynamics.dt, md->system->units.reduced ? "" : " ps");
 }
 
 bool fault_explain(Md *md, Error *err) {
@@ -77,9 +72,13 @@ bool fault_explain(Md *md, Error *err) {
 
     /* The pair kernel knows only the cluster. */
     u32 first = fault == FAULT_FORCE ? slot / CLUSTER * CLUSTER : slot;
+    Encounter encounter =
+        closest_encounter(md, positions, first, first + (fault == FAULT_FORCE ? CLUSTER : 1));
+    int64_t step = step_of(md, md->control.step) - (fault != FAULT_FORCE);
     Bytes text = {0};
-    describe(md, fault, closest_encounter(md, positions, first, first + (fault == FAULT_FORCE ? CLUSTER : 1)),
-             &text);
+    if (md->in_stage) bytes_printf(&text, "the simulation became unstable at step %lld: ", (long long)step);
+    describe(md, fault, encounter, &text);
+    advise(md, step, encounter, &text);
     if (device_ok(md->device, err) && bytes_ok(&text, err))
         error_add(err, STATUS_UNSTABLE, (Place){0}, "%s", text.at);
     bytes_free(&text);
@@ -93,7 +92,7 @@ bool small_box_explain(const Md *md, Error *err) {
     if (box_least_height(&box) / LEAST_BOX_HEIGHT < width / 2)
         return fail_with(err, STATUS_INPUT, "at step %lld the barostat cannot go on: %s", (long long)md->step,
                          box_objection(&box, width / 2));
-    const char *length = md->system->units.reduced ? "" : " nm";
+    const char *length = length_unit(md);
     return fail_with(err, STATUS_INPUT,
                      "at step %lld the barostat is about to shrink the box, now %.4g%s wide, below twice the "
                      "cut-off of %g%s. Use more atoms: twice as many (%d) leave room for the box to halve in "

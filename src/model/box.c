@@ -1,5 +1,7 @@
 #include "model/box.h"
 
+#include <stddef.h>
+
 #include <stdbool.h>
 
 Box box_rectangular(double x, double y, double z) {
