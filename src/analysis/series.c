@@ -153,9 +153,13 @@ double series_scatter(const Series *series) {
     return total.count < 3 ? 0 : sqrt(fmax(0, total.yy - moments_slope(&total) * total.ty) / total.count);
 }
 
+/* The parts' spread cannot show how much a slow wander differs from run to run. A random walk's mean square
+ * about its line varies by 63% of itself, so the share that the parts' means carry is given that error too.
+ */
 double series_scatter_error(const Series *series) {
+    const double wander_error = 0.63;
     Moments total = series_total(series), parts[ERROR_PARTS];
-    double slope = moments_slope(&total), squares[ERROR_PARTS], counts[ERROR_PARTS];
+    double slope = moments_slope(&total), squares[ERROR_PARTS], counts[ERROR_PARTS], wander = 0;
     int count = series_parts(series, ERROR_PARTS, parts);
     for (int k = 0; k < count; k++) {
         const Moments *part = &parts[k];
@@ -163,9 +167,10 @@ double series_scatter_error(const Series *series) {
         squares[k] =
             offset * offset + (part->yy - 2 * slope * part->ty + slope * slope * part->tt) / part->count;
         counts[k] = part->count;
+        wander += offset * offset * part->count / total.count;
     }
     Estimate square = weighted_mean(squares, counts, count);
-    return square.value > 0 ? square.error / (2 * sqrt(square.value)) : 0;
+    return square.value > 0 ? hypot(square.error, wander_error * wander) / (2 * sqrt(square.value)) : 0;
 }
 
 void series_save(const Series *series, Bytes *record) {

@@ -35,6 +35,25 @@ START_TEST(a_series_fits_every_sample) {
 END_TEST
 
 /* Over many series, the RMS of the stated errors is the RMS of the true ones. */
+/* Two random walks of the same kind often scatter very differently. That must not look like a finding. */
+START_TEST(a_wandering_scatter_has_a_wide_error) {
+    enum { PAIRS = 1000, SAMPLES = 300 };
+    test_seed(1);
+    int findings = 0;
+    for (int pair = 0; pair < PAIRS; pair++) {
+        Estimate scatters[2];
+        for (int side = 0; side < 2; side++) {
+            Series series = {0};
+            double y = 0;
+            for (int k = 0; k < SAMPLES; k++) series_add(&series, k, y += noise());
+            scatters[side] = (Estimate){series_scatter(&series), series_scatter_error(&series)};
+        }
+        findings +=
+            fabs(scatters[0].value - scatters[1].value) > 3 * hypot(scatters[0].error, scatters[1].error);
+    }
+    ck_assert_int_le(findings, PAIRS / 200);
+}
+
 START_TEST(error_bars_are_honest) {
     double true_squares[3] = {0}, stated_squares[3] = {0};
     for (int trial = 0; trial < 400; trial++) {
@@ -272,6 +291,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_series_fits_every_sample, 0, 8);
     tcase_add_test(tests, error_bars_are_honest);
+    tcase_add_test(tests, a_wandering_scatter_has_a_wide_error);
     tcase_add_loop_test(tests, an_ideal_gas_has_g_of_one_in_a_breathing_box, 0, 4);
     tcase_add_test(tests, g_counts_a_crystals_neighbours);
     tcase_add_loop_test(tests, brownian_motion_gives_its_d_under_a_barostat, 0, 2);
