@@ -26,7 +26,7 @@ static void describe_bodies(const System *system, Integrator *integrator) {
         LjPair own = system_lj(system, system->atoms[i].type, system->atoms[i].type);
         if (own.c6 <= 0 || own.c12 <= 0) continue;
         bodies++;
-        volume += M_PI / 6 * sqrt(own.c12 / own.c6);
+        volume += M_PI / 6 * pow(lj_sigma(own), 3);
         depth += own.c6 * own.c6 / (4 * own.c12);
     }
     integrator->bodies = (float)(bodies > 0 ? bodies : system->atom_count);

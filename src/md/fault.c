@@ -97,7 +97,7 @@ bool small_box_explain(const Md *md, Error *err) {
                      "at step %lld the barostat is about to shrink the box, now %.4g%s wide, below twice the "
                      "cut-off of %g%s. Use more atoms: twice as many (%d) leave room for the box to halve in "
                      "volume, and system.replicate: [2, 2, 2] for it to halve in width. A cut-off of %.3g%s "
-                     "leaves room for a tenth",
+                     "would let it shrink by a tenth",
                      (long long)md->step, width, length, method_cutoff(&md->method), length,
                      2 * md->system->atom_count, 0.45 * width, length);
 }
