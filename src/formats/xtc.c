@@ -11,7 +11,8 @@
 #include "base/memory.h"
 #include "formats/frame.h"
 
-#include <arpa/inet.h>
+#include <byteswap.h>
+#include <endian.h>
 #include <string.h>
 
 enum {
@@ -21,6 +22,7 @@ enum {
     MOST_STEPS = 8,
     WIDEST_PACKED = 0xffffff, /* the coordinates of a wider frame are written one by one */
     FEWEST_STEP_BITS = 9,
+    WIDEST_STEP = 8192,
     MOST_BYTES_PER_ATOM = 13,
 };
 
@@ -28,7 +30,7 @@ enum {
  * these very numbers, the irregular 5060 included. */
 static const int32_t step_ranges[] = {8,    10,   12,   16,   20,   25,   32,   40,   50,  64,  80,
                                       101,  128,  161,  203,  256,  322,  406,  512,  645, 812, 1024,
-                                      1290, 1625, 2048, 2580, 3250, 4096, 5060, 6501, 8192};
+                                      1290, 1625, 2048, 2580, 3250, 4096, 5060, 6501, WIDEST_STEP};
 
 typedef struct {
     int32_t at[3];
@@ -48,7 +50,7 @@ typedef struct {
 } BitStream;
 
 static void put_word(Bytes *out, uint32_t word) {
-    word = htonl(word);
+    word = htobe32(word);
     bytes_append(out, &word, sizeof word);
 }
 
@@ -63,11 +65,14 @@ static void put_vector(Bytes *out, Vec3 r) {
     for (int axis = 0; axis < 3; axis++) put_float(out, r.at[axis]);
 }
 
-/* The highest bit goes first. */
-static void put_bits(BitStream *stream, uint32_t value, int bits) {
+/* Takes 1 to 56 bits, the highest first. The eight bytes that it stores end in zeros, or are overwritten. */
+static void put_bits(BitStream *stream, uint64_t value, int bits) {
     stream->pending = stream->pending << bits | value;
-    for (stream->pending_bits += bits; stream->pending_bits >= 8; stream->pending_bits -= 8)
-        stream->at[stream->count++] = (unsigned char)(stream->pending >> (stream->pending_bits - 8));
+    stream->pending_bits += bits;
+    uint64_t bytes = htobe64(stream->pending << (64 - stream->pending_bits));
+    memcpy(stream->at + stream->count, &bytes, sizeof bytes);
+    stream->count += stream->pending_bits / 8;
+    stream->pending_bits %= 8;
 }
 
 static int bit_length(__uint128_t number) {
@@ -80,8 +85,11 @@ static int bit_length(__uint128_t number) {
 static void put_packed(BitStream *stream, const Packing *packing, Point digits) {
     __uint128_t number = 0;
     for (int axis = 0; axis < 3; axis++) number = number * packing->ranges[axis] + (uint32_t)digits.at[axis];
-    for (int left = packing->bits; left > 0; left -= 8, number >>= 8)
-        put_bits(stream, (uint8_t)number, MIN(left, 8));
+    int left = packing->bits;
+    for (; left > 32; left -= 32, number >>= 32) put_bits(stream, bswap_32((uint32_t)number), 32);
+    int whole = (left - 1) / 8 * 8;
+    uint64_t rest = (uint64_t)number, reversed = (uint64_t)bswap_32((uint32_t)rest) >> (32 - whole);
+    put_bits(stream, reversed << (left - whole) | rest >> whole, left);
 }
 
 static void put_in_full(BitStream *stream, const Packing *full, Point point) {
@@ -107,18 +115,16 @@ static bool is_short(int32_t difference, uint32_t range) {
 
 /* Wider steps reach more atoms, and save fewer bits on each. */
 static Packing choose_step(const Point *points, int count, int full_bits) {
-    int64_t first_reached[COUNT_OF(step_ranges) + 1] = {0};
+    int with_gap[WIDEST_STEP / 2 + 1] = {0};
     for (int i = 2; i < count; i++) {
         int32_t gap =
             MIN(largest_difference(points[i], points[i - 1]), largest_difference(points[i], points[i - 2]));
-        size_t size = 0;
-        while (size < COUNT_OF(step_ranges) && !is_short(gap, step_ranges[size])) size++;
-        first_reached[size]++;
+        with_gap[MIN(gap, WIDEST_STEP / 2)]++;
     }
     int best = 0;
     int64_t reached = 0, most_saved = 0;
-    for (int size = 0; size < (int)COUNT_OF(step_ranges); size++) {
-        reached += first_reached[size];
+    for (int size = 0, gap = 0; size < (int)COUNT_OF(step_ranges); size++) {
+        while (is_short(gap, step_ranges[size])) reached += with_gap[gap++];
         int64_t saved = reached * (full_bits - FEWEST_STEP_BITS - size);
         if (saved <= most_saved) continue;
         most_saved = saved;
@@ -151,7 +157,7 @@ static void put_groups(BitStream *stream, const Point *points, int count, const 
         for (int s = 0; s < steps; s++) put_step(stream, step, group[in_order(s)], group[in_order(s + 1)]);
         last_steps = steps;
     }
-    put_bits(stream, 0, -stream->pending_bits & 7);
+    stream->count += stream->pending_bits > 0;
 }
 
 /* Fills `points` with the rounded positions, counted from the lowest on each axis. */
@@ -203,7 +209,7 @@ bool xtc_append_frame(Bytes *out, const State *state, int64_t step, double time,
     Point *points = NULL;
     BitStream stream = {0};
     bool ok = frame_check(state, err) && ALLOCATE(points, count, err) &&
-              ALLOCATE(stream.at, MOST_BYTES_PER_ATOM * count + 4, err);
+              ALLOCATE(stream.at, MOST_BYTES_PER_ATOM * count + 8, err);
     if (ok) {
         put_header(out, state, step, time);
         if (count > MOST_UNCOMPRESSED)
