@@ -28,8 +28,8 @@ enum {
 
 /* The range of each component of a short step, from FEWEST_STEP_BITS up: about 2^(bits/3). Readers share
  * these very numbers, the irregular 5060 included. */
-static const int32_t step_ranges[] = {8,    10,   12,   16,   20,   25,   32,   40,   50,  64,  80,
-                                      101,  128,  161,  203,  256,  322,  406,  512,  645, 812, 1024,
+static const int32_t step_ranges[] = {8,    10,   12,   16,   20,   25,   32,   40,   50,         64,  80,
+                                      101,  128,  161,  203,  256,  322,  406,  512,  645,        812, 1024,
                                       1290, 1625, 2048, 2580, 3250, 4096, 5060, 6501, WIDEST_STEP};
 
 typedef struct {
