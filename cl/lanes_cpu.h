@@ -250,6 +250,7 @@ INLINE void sums_add(global long *sums, each_sum values) {
 
 /* ---- Forces: x, y, z and a spare word for each slot. */
 
+/* Call it once for a vector: after each store the compiler would work the address out again. */
 INLINE global uint4 *force_copy(const Context *c, uint copy) {
     return (global uint4 *)c->forces + (size_t)copy * c->p.slot_capacity;
 }
@@ -261,7 +262,8 @@ INLINE Quad forces_to_rows(Real3 f) {
 
 INLINE void forces_add(const Context *c, Slots slots, Real3 f) {
     Quad turned = forces_to_rows(f);
-    UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, c->copy)[slots.at[l]] += row_of(&turned, l);
+    global uint4 *forces = force_copy(c, c->copy);
+    UNROLL for (int l = 0; l < VECTOR; l++) forces[slots.at[l]] += row_of(&turned, l);
 }
 
 INLINE real each_to_real(each value) {
@@ -274,8 +276,8 @@ INLINE real each_to_real(each value) {
 
 INLINE void forces_add_to_cluster(const Context *c, uint cluster, Real3 f) {
     Quad turned = forces_to_rows(f);
-    UNROLL for (int l = 0; l < CLUSTER; l++) force_copy(c, c->copy)[cluster * CLUSTER + l] +=
-        row_of(&turned, l);
+    global uint4 *forces = force_copy(c, c->copy) + cluster * CLUSTER;
+    UNROLL for (int l = 0; l < CLUSTER; l++) forces[l] += row_of(&turned, l);
 }
 
 INLINE void force_add(const Context *c, uint slot, float3 f) {
@@ -295,7 +297,8 @@ INLINE Real3 forces_read(const Context *c, Slots slots) {
 
 INLINE void forces_clear(const Context *c, Slots slots) {
     for (uint copy = 0; copy < c->p.copies; copy++) {
-        UNROLL for (int l = 0; l < VECTOR; l++) force_copy(c, copy)[slots.at[l]] = 0;
+        global uint4 *forces = force_copy(c, copy);
+        UNROLL for (int l = 0; l < VECTOR; l++) forces[slots.at[l]] = 0;
     }
 }
 

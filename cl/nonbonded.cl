@@ -115,7 +115,17 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
         }
     }
 }
+
+/* The inner lists outgrow the caches, and each is too short for the hardware to see it coming. */
+INLINE void list_prefetch(const Context *c, uint index) {
+    if (index >= c->p.layout.list_count || c->prunes) return; /* before a prune, the counts mean nothing */
+    PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[index];
+    const global uint *inner = inner_entries(c, &list);
+    for (uint k = 0; k < c->inner_counts[index]; k += 16) __builtin_prefetch(inner + k, 0, 2);
+}
 #else
+#define list_prefetch(c, index)
+
 /* A GPU lane loads its atom one turn early and its entry two, so that it never waits for memory. */
 INLINE void entries_meet(const Context *c, const Cluster *cluster, const global uint *inner, uint count,
                          int lj_atoms, bool energy, ClusterSums *sums) {
@@ -142,6 +152,7 @@ INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
     PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[exists ? index : 0];
     uint count = exists && !c->prunes ? c->inner_counts[index] : 0;
     if (!exists) list.count = list.masked = 0;
+    list_prefetch(c, index + 1);
     Cluster cluster;
     cluster_load(c, &list, &cluster);
     if (c->prunes) {
