@@ -71,6 +71,20 @@ INLINE real reciprocal(real x) {
     return y * fused(-x, y, 2.0f);
 }
 
+/* PoCL's atan2() costs more than the rest of an angle. Symmetry brings the tangent within tan(pi/8), where
+ * this least-squares fit is good to a float's last bit. */
+INLINE float angle_of(float y, float x) {
+    float high = most(fabs(x), fabs(y)), low = least(fabs(x), fabs(y));
+    bool from_diagonal = low > (M_SQRT2_F - 1) * high;
+    float t = (from_diagonal ? low - high : low) / most(from_diagonal ? low + high : high, FLT_MIN),
+          u = t * t;
+    float angle = t + t * u * (-0.33332935f + u * (0.19977239f + u * (-0.13873029f + u * 0.08039567f)));
+    if (from_diagonal) angle += M_PI_4_F;
+    if (fabs(y) > fabs(x)) angle = M_PI_2_F - angle;
+    if (x < 0) angle = M_PI_F - angle;
+    return y < 0 ? -angle : angle;
+}
+
 INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
     return ((r2 < cutoff2) & ((mask & bit) != 0)) ? value : (real)0;
 }

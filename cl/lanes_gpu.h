@@ -30,6 +30,7 @@ typedef struct { real x, y, z; } Real3;
 #define to_real convert_float
 #define to_fixed convert_int_rte
 #define high_word(a, b) mul_hi(a, (uint)(b))
+#define angle_of atan2
 #define least fmin
 #define most fmax
 #define any_lane(flags) (flags) /* of this work-item */

@@ -30,7 +30,7 @@ INLINE void pair_14_forces(const Listed *term, float3 r, TermForces *f) {
 INLINE void angle_forces(const Listed *term, float3 a, float3 b, TermForces *f) {
     float3 normal = cross(a, b);
     float area = sqrt(square(normal));
-    float bend = atan2(area, dot(a, b)) - term->parameters[0], k = term->parameters[1];
+    float bend = angle_of(area, dot(a, b)) - term->parameters[0], k = term->parameters[1];
     float torque = area > 0 ? k * bend / area : 0;
     f->energy = 0.5f * k * bend * bend;
     f->on_first = torque / square(a) * cross(normal, a);
@@ -56,7 +56,7 @@ INLINE float2 dihedral_energy(const Listed *term, float2 phi) {
     float k = term->parameters[2], multiplicity = term->parameters[3];
     if (term->kind == LISTED_HARMONIC) {
         phase = turn(phase, phi);
-        float twist = atan2(phase.y, phase.x);
+        float twist = angle_of(phase.y, phase.x);
         return (float2)(0.5f * k * twist * twist, k * twist);
     }
     for (int n = 0; n < (int)multiplicity; n++) phase = turn(phase, phi);
