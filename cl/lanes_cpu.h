@@ -12,6 +12,9 @@
 /* Without one such variable LLVM leaves the stack unaligned, and spilled vectors straddle cache lines. */
 #define ALIGN_STACK volatile int aligner __attribute__((aligned(64))) = 0
 
+/* The bounds are literal because PoCL unrolls before it inlines, when `degree` is not yet known. */
+#define FOR_TERMS_BELOW(k, degree) UNROLL for (int k = FIT_TERMS - 2; k >= 0; k--) if (k < degree)
+
 typedef WIDE(float) real;
 typedef WIDE(int) ints;
 typedef WIDE(uint) uints;

@@ -7,6 +7,9 @@
 #define VECTOR 1 /* lanes in one work-item */
 #define ALIGN_STACK
 
+/* An unrolled loop down a polynomial's terms. */
+#define FOR_TERMS_BELOW(k, degree) UNROLL for (int k = degree - 1; k >= 0; k--)
+
 /* One value for each lane. A comparison gives `ints`, to be used with & and ?: alone. */
 typedef float real;
 typedef int ints;

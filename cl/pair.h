@@ -12,12 +12,9 @@ typedef struct {
     real a, b;
 } LjFactors;
 
-/* The loop's bounds are literal because PoCL unrolls before it inlines, when `degree` is not yet known. */
 INLINE real polynomial(const float *terms, int degree, real u) {
     real sum = terms[degree];
-    UNROLL for (int k = FIT_TERMS - 2; k >= 0; k--) {
-        if (k < degree) sum = fused(sum, u, (real)terms[k]);
-    }
+    FOR_TERMS_BELOW (k, degree) sum = fused(sum, u, (real)terms[k]);
     return sum;
 }
 
