@@ -62,15 +62,13 @@ bool atoms_upload(Gpu *gpu, Error *err) {
            (!(gpu->variant.has_waters || gpu->variant.has_stars) || upload_constraints(gpu, err));
 }
 
-bool atoms_create(Atoms *atoms, int count, Error *err) {
-    return ALLOCATE(atoms->positions, count, err) && ALLOCATE(atoms->velocities, count, err) &&
-           ALLOCATE(atoms->images, count, err);
-}
-
-void atoms_free(Atoms *atoms) {
-    free(atoms->positions);
-    free(atoms->velocities);
-    free(atoms->images);
+bool atoms_create(Atoms *atoms, Device *device, int count, Error *err) {
+    pinned_reserve(device, &atoms->memory, "the atoms", count * (sizeof(uint4) + sizeof(float4) + sizeof(int4)));
+    if (!device_ok(device, err)) return false;
+    atoms->positions = atoms->memory.at;
+    atoms->velocities = (float4 *)(atoms->positions + count);
+    atoms->images = (int4 *)(atoms->velocities + count);
+    return true;
 }
 
 void atoms_dress(const Gpu *gpu, Atoms *atoms) {
@@ -92,8 +90,9 @@ void atoms_from_state(const Gpu *gpu, const State *state, Atoms *atoms) {
     atoms_dress(gpu, atoms);
 }
 
-void atoms_to_state(const Atoms *atoms, const Box *box, State *state) {
+void atoms_to_state(const Atoms *atoms, const Box *box, int threads, State *state) {
     state->box = *box;
+#pragma omp parallel for num_threads(threads)
     for (int i = 0; i < state->atom_count; i++) {
         state->positions[i] = position_of(box, atoms->positions[i], atoms->images[i]);
         state->velocities[i] = vec(atoms->velocities[i].x, atoms->velocities[i].y, atoms->velocities[i].z);

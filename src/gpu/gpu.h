@@ -96,15 +96,15 @@ typedef struct {
     uint4 *positions;
     float4 *velocities;
     int4 *images;
+    Pinned memory; /* of all three */
 } Atoms;
 
-bool atoms_create(Atoms *atoms, int count, Error *err);
-void atoms_free(Atoms *atoms);
+bool atoms_create(Atoms *atoms, Device *device, int count, Error *err);
 void atoms_from_state(const Gpu *gpu, const State *state, Atoms *atoms);
 
 /* Fills in the charges and masses, which ride along in each w. */
 void atoms_dress(const Gpu *gpu, Atoms *atoms);
-void atoms_to_state(const Atoms *atoms, const Box *box, State *state);
+void atoms_to_state(const Atoms *atoms, const Box *box, int threads, State *state);
 void gpu_write_atoms(Gpu *gpu, const Atoms *atoms);
 void gpu_read_atoms(Gpu *gpu, Atoms *atoms);
 

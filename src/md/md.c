@@ -62,7 +62,7 @@ bool md_create(Md **result, Device *device, const System *system, const Method *
     pinned_reserve(device, &md->snapshot, "the snapshot",
                    (CONTROL_SLOTS + search_slot_bound(system->atom_count)) * sizeof(uint4));
     if (!device_ok(device, err) || !md_use_box(md, box, box, err) || !lists_create(md, err) ||
-        !atoms_create(&md->atoms, system->atom_count, err)) {
+        !atoms_create(&md->atoms, device, system->atom_count, err)) {
         md_free(md);
         return false;
     }
@@ -80,7 +80,7 @@ void md_free(Md *md) {
     }
     pinned_free(md->device, &md->snapshot);
     search_free(md->search);
-    atoms_free(&md->atoms);
+    pinned_free(md->device, &md->atoms.memory);
     free(md);
 }
 
@@ -206,6 +206,6 @@ int64_t md_step(const Md *md) {
 bool md_read_state(Md *md, State *state, Error *err) {
     gpu_read_atoms(&md->gpu, &md->atoms);
     Box box = md_box(md);
-    atoms_to_state(&md->atoms, &box, state);
+    atoms_to_state(&md->atoms, &box, md->gpu.variant.cpu_lanes ? 1 : md->search_threads, state);
     return device_ok(md->device, err);
 }
