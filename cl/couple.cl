@@ -106,10 +106,7 @@ INLINE void couple(const Context *c) {
     if (too_small) new_scale = old_scale;
     coupling.squeeze = (old_scale - new_scale) / new_scale;
 
-    uint slots = c->p.layout.slot_count, stride = (uint)get_global_size(0) * SLOTS_AN_ITEM;
-    for (uint first = grid_item() * SLOTS_AN_ITEM; first < slots; first += stride)
-        for (uint slot = first; slot < min(first + SLOTS_AN_ITEM, slots); slot++)
-            body_couple(c, slot, coupling);
+    FOR_SHARED_OUT (slot, c->p.layout.slot_count) body_couple(c, slot, coupling);
 
     if (!is_first_item()) return;
     record->velocity_factor = coupling.velocity_factor;

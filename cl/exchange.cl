@@ -30,12 +30,19 @@ EXCHANGE_KERNEL(export_atoms) {
         float3 travel = to_length(edges_over(c, WRAPPED_SPAN), (position.xyz - anchor.xyz) * WRAP);
         atom_positions[anchor.w] = position;
         atom_velocities[anchor.w] = velocities[slot];
-        snapshot[CONTROL_SLOTS + anchor.w] = (uint4)(position.xyz, as_uint(square(travel)));
+        snapshot[CONTROL_SLOTS + anchor.w] = (uint4)(position.xyz, as_uint(dot(travel, travel)));
     }
 }
 
 INLINE int link_to_slot(const Context *c, int link) {
     return link < 0 ? link : (int)slot_of_atom(c, link);
+}
+
+/* A CPU reads the last excluded pairs as a whole vector. */
+INLINE void listed_import(const Context *c, const global uint *atoms) {
+    if (!HAS_TERMS && !HAS_EXCLUSIONS) return;
+    uint count = 4 * c->p.field.listed_count + 2 * (c->p.field.exclusion_count + VECTOR - 1);
+    FOR_SHARED_OUT (k, count) c->listed_slots[k] = slot_of_atom(c, atoms[k]);
 }
 
 /* Puts each atom in its slot, at the image nearest to its anchor, as the lists' shifts expect. A
@@ -47,6 +54,7 @@ EXCHANGE_KERNEL(import_atoms) {
         counters_reset(c);
         if (batch.steps) control->prune_at[batch.step & 1] = batch.step, control->peak = 0;
     }
+    listed_import(c, listed_atoms);
     FOR_OWN_SLOTS (slot, 1) {
         uint4 anchor = anchors(c)[slot];
         uint atom = anchor.w;

@@ -7,14 +7,31 @@ INLINE Real3 times(real s, Real3 a) { return (Real3){s * a.x, s * a.y, s * a.z};
 INLINE real inner_product(Real3 a, Real3 b) { return fused(a.z, b.z, fused(a.y, b.y, a.x * b.x)); }
 INLINE Real3 all_lanes(float3 a) { return (Real3){a.x, a.y, a.z}; }
 INLINE Real3 as_real3(Quad q) { return (Real3){as_real(q.x), as_real(q.y), as_real(q.z)}; }
-INLINE real first_lane_only(float value) { return element_numbers() == 0 ? (real)value : (real)0; }
+INLINE Real3 choose(ints is_a, Real3 a, Real3 b) { return (Real3){is_a ? a.x : b.x, is_a ? a.y : b.y, is_a ? a.z : b.z}; }
 /* clang-format on */
+
+/* Runs the statement that follows for each `k` below `count`, shared among all work-items. */
+#define FOR_SHARED_OUT(k, count)                                                                             \
+    for (uint first = grid_item() * SLOTS_AN_ITEM; first < (count);                                          \
+         first += (uint)get_global_size(0) * SLOTS_AN_ITEM)                                                  \
+        for (uint k = first; k < min(first + SLOTS_AN_ITEM, count); k++)
 
 /* Consecutive slots, one for each lane of the work-item. Lanes past the end repeat the last. */
 INLINE Slots slots_from(uint first, uint end) {
     Slots slots;
     UNROLL for (uint l = 0; l < VECTOR; l++) slots.at[l] = l == 0 ? first : min(first + l, end - 1);
     return slots;
+}
+
+INLINE Slots slots_at(ints indices) {
+    Slots slots;
+    UNROLL for (uint l = 0; l < VECTOR; l++) slots.at[l] = element(indices, l);
+    return slots;
+}
+
+/* A vector of no length then has no direction either, rather than an infinite one. */
+INLINE real inverse_sqrt_or_zero(real x) {
+    return x >= FLT_MIN ? inverse_sqrt(x) : (real)0;
 }
 
 /* a + s b */
@@ -64,12 +81,13 @@ INLINE Real3 short_separations(const Context *c, Quad a, Quad b) {
 }
 
 /* From the nearest image of b to a, however far apart they are. */
-INLINE float3 separation(const Context *c, uint4 a, uint4 b) {
-    float3 r = to_length(edges_over(c, WRAPPED_SPAN), (a.xyz - b.xyz) * WRAP), nearest = r;
-    if (TRICLINIC && dot(r, r) > c->p.near_image2 * c->box_scale * c->box_scale) {
+INLINE Real3 separations(const Context *c, Quad a, Quad b) {
+    Real3 r = short_separations(c, a, b), nearest = r;
+    if (TRICLINIC && any_lane(inner_product(r, r) > c->p.near_image2 * c->box_scale * c->box_scale)) {
         _Pragma("unroll 1") for (uint n = 0; n < 27; n++) {
-            float3 image = r + to_length(edges_over(c, 1), (uint3)(n % 3, n / 3 % 3, n / 9) - 1);
-            if (dot(image, image) < dot(nearest, nearest)) nearest = image;
+            Real3 image =
+                add(r, all_lanes(to_length(edges_over(c, 1), (uint3)(n % 3, n / 3 % 3, n / 9) - 1)));
+            nearest = choose(inner_product(image, image) < inner_product(nearest, nearest), image, nearest);
         }
     }
     return nearest;

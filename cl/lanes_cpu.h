@@ -34,6 +34,7 @@ typedef struct { real x, y, z; } Real3;
 
 #define fused(a, b, c) ((a) * (b) + (c))
 #define to_real(value) __builtin_convertvector(value, real)
+#define to_whole(value) __builtin_convertvector(value, ints)
 #define high_word(a, b)                                                                                      \
     __builtin_convertvector(__builtin_convertvector(a, WIDE(ulong)) * (uint)(b) >> 32, uints)
 #define least(a, b) ((a) < (b) ? (a) : (b))
@@ -74,20 +75,6 @@ INLINE real reciprocal(real x) {
     return y * fused(-x, y, 2.0f);
 }
 
-/* PoCL's atan2() costs more than the rest of an angle. Symmetry brings the tangent within tan(pi/8), where
- * this least-squares fit is good to a float's last bit. */
-INLINE float angle_of(float y, float x) {
-    float high = most(fabs(x), fabs(y)), low = least(fabs(x), fabs(y));
-    bool from_diagonal = low > (M_SQRT2_F - 1) * high;
-    float t = (from_diagonal ? low - high : low) / most(from_diagonal ? low + high : high, FLT_MIN),
-          u = t * t;
-    float angle = t + t * u * (-0.33332935f + u * (0.19977239f + u * (-0.13873029f + u * 0.08039567f)));
-    if (from_diagonal) angle += M_PI_4_F;
-    if (fabs(y) > fabs(x)) angle = M_PI_2_F - angle;
-    if (x < 0) angle = M_PI_F - angle;
-    return y < 0 ? -angle : angle;
-}
-
 INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
     return ((r2 < cutoff2) & ((mask & bit) != 0)) ? value : (real)0;
 }
@@ -103,7 +90,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define group_size() 1u
 #define grid_item() ((uint)get_group_id(0))
 #define LISTS_A_TURN 16u
-#define LISTED_A_TURN 64u
+#define LISTED_A_TURN 512u
 #define SLOTS_AN_ITEM CPU_SLOTS_AN_ITEM
 #define TILE_ROW_ITEMS 1
 #define PRUNE_DEPTH 1
@@ -124,6 +111,11 @@ typedef uints loose_uints __attribute__((aligned(4)));
 typedef WIDE(uchar) loose_bytes __attribute__((aligned(1)));
 typedef int8 loose_int8 __attribute__((aligned(4)));
 typedef float8 loose_float8 __attribute__((aligned(4)));
+
+/* Asks for words that will soon be read. They need not exist. */
+INLINE void read_ahead(const global void *words, uint count) {
+    for (uint k = 0; k < count; k += 16) __builtin_prefetch((const global uint *)words + k, 0, 2);
+}
 
 #define local_load(pointer) (*(const local loose_real *)(pointer))
 #define local_store(pointer, value) (*(local loose_real *)(pointer) = (value))
@@ -295,11 +287,6 @@ INLINE void forces_add_to_cluster(const Context *c, uint cluster, Real3 f) {
     Quad turned = forces_to_rows(f);
     global uint4 *forces = force_copy(c, c->copy) + cluster * CLUSTER;
     UNROLL for (int l = 0; l < CLUSTER; l++) forces[l] += row_of(&turned, l);
-}
-
-INLINE void force_add(const Context *c, uint slot, float3 f) {
-    ints fixed = to_fixed(each_to_real((each)(f, (float3)0, 0, 0)));
-    force_copy(c, c->copy)[slot] += as_uint4(fixed.s0123);
 }
 
 INLINE Real3 forces_read(const Context *c, Slots slots) {

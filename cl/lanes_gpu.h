@@ -32,8 +32,8 @@ typedef struct { real x, y, z; } Real3;
 
 #define to_real convert_float
 #define to_fixed convert_int_rte
+#define to_whole convert_int /* towards zero */
 #define high_word(a, b) mul_hi(a, (uint)(b))
-#define angle_of atan2
 #define least fmin
 #define most fmax
 #define any_lane(flags) (flags) /* of this work-item */
@@ -109,6 +109,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 
 /* ---- Memory. */
 
+#define read_ahead(words, count) /* other warps fill the wait */
 #define local_load(pointer) (*(pointer))
 #define local_store(pointer, value) (*(pointer) = (value))
 

@@ -22,43 +22,76 @@ INLINE float mesh_take(const Context *c, size_t point) {
     return (float)(int)sum * (1 / c->p.mesh.weight_scale);
 }
 
-/* T(k) and its slope, by cubic Hermite interpolation. Coulomb's table holds k^2 T(k). */
-INLINE float2 split_transform(const Context *c, bool coulomb, float k) {
-    float place = fmin(k * c->p.mesh.transform_density, (float)(TRANSFORM_NODES - 2));
-    const global float2 *nodes = c->transforms + (coulomb ? 0 : TRANSFORM_NODES) + (int)place;
-    float2 low = nodes[0], high = nodes[1];
-    float t = place - (float)(int)place, rise = high.x - low.x;
-    float b = 3 * rise - 2 * low.y - high.y, a = low.y + high.y - 2 * rise;
-    float value = low.x + t * (low.y + t * (b + t * a));
-    float slope = (low.y + t * (high.y - low.y)) * c->p.mesh.transform_density;
-    if (!coulomb) return (float2)(value, slope);
-    float inverse_k = k > 0 ? 1 / k : 0;
-    return (float2)(value, slope - 2 * value * inverse_k) * (inverse_k * inverse_k);
+/* Runs the statement that follows for each `row` and `column`, shared among the work-group. A CPU takes every
+ * `stride`-th column. */
+#if CPU_LANES
+#define FOR_COLUMNS(stride, rows, width)                                                                     \
+    for (int row = 0; row < (rows); row++)                                                                   \
+        for (int column = 0; column < (width); column += stride)
+#else
+#define FOR_COLUMNS(stride, rows, width)                                                                     \
+    for (int item = group_item(), row, column;                                                               \
+         row = quotient(item, width), column = item - row * (width), row < (rows); item += group_size())
+#endif
+#define FOR_POINTS(rows, width) FOR_COLUMNS(1, rows, width)
+#define FOR_VECTORS(rows, width) FOR_COLUMNS(VECTOR, rows, width)
+
+/* Returns T(k), by cubic Hermite interpolation, and gives its slope. Coulomb's table holds k^2 T(k). */
+INLINE real split_transform(const Context *c, bool coulomb, real k, real inverse_k, real *slope) {
+    real place = least(k * c->p.mesh.transform_density, (real)(TRANSFORM_NODES - 2));
+    ints node = to_whole(place);
+    const global float2 *nodes = c->transforms + (coulomb ? 0 : TRANSFORM_NODES);
+    real low, low_slope, high, high_slope;
+    gather_two(nodes, slots_at(node), &low, &low_slope);
+    gather_two(nodes + 1, slots_at(node), &high, &high_slope);
+    real t = place - to_real(node), rise = high - low;
+    real b = 3 * rise - 2 * low_slope - high_slope, a = low_slope + high_slope - 2 * rise;
+    real value = low + t * (low_slope + t * (b + t * a));
+    *slope = (low_slope + t * (high_slope - low_slope)) * c->p.mesh.transform_density;
+    if (!coulomb) return value;
+    *slope = (*slope - 2 * value * inverse_k) * (inverse_k * inverse_k);
+    return value * (inverse_k * inverse_k);
 }
 
-/* Returns the potential's component. Half of the spectrum is stored: a point that also stands for its mirror
- * image has `copies` of 2. */
-INLINE float2 point_solve(const Context *c, Edges inverse, int channel, int3 index, float2 density,
-                          float copies, bool energy, Tally *tally) {
-    float4 x = mesh_axis(c, 0)[index.x], y = mesh_axis(c, 1)[index.y], z = mesh_axis(c, 2)[index.z];
-    Real3 wave = along_reciprocals(inverse, all_lanes(2 * M_PI_F * (float3)(x.w, y.w, z.w)));
-    float k = sqrt(element(inner_product(wave, wave), 0));
-    bool coulomb = COULOMB_MESHES && channel == 0;
-    float factor =
-        channel_table(c, channel)[c->p.field.type_count + 1] * inverse.ax * inverse.by * inverse.cz;
-    float2 influence = split_transform(c, coulomb, k) * (factor * x.z * y.z * z.z);
-    if (energy) {
-        float2 term = 0.5f * copies * (density.x * density.x + density.y * density.y) * influence;
-        tally_virial(tally, wave, times(k > 0 ? term.y / k : 0, wave));
-        UNROLL for (int axis = 0; axis < 3; axis++) tally->at[SUM_VIRIAL + axis] += term.x;
-        tally->at[SUM_COULOMB] += coulomb ? term.x : 0;
-        tally->at[SUM_LJ] += coulomb ? 0 : term.x;
+/* Points of the spectrum in a row along its halved axis, one for each lane. Half of the spectrum is stored:
+ * a point that also stands for its mirror image has `copies` of 2, and a lane past the row's end has 0. */
+typedef struct {
+    Real3 frequencies;
+    real deconvolution, copies;
+} Waves;
+
+INLINE Waves waves_from(const Context *c, int3 first, int halved_axis, int n) {
+    int index[3] = {first.x, first.y, first.z};
+    real frequencies[3], deconvolution = 1;
+    UNROLL for (int axis = 0; axis < 3; axis++) {
+        Quad point = gather(mesh_axis(c, axis),
+                            axis == halved_axis ? slots_from(index[axis], n / 2 + 1) : slots_at(index[axis]));
+        deconvolution *= as_real(point.z);
+        frequencies[axis] = as_real(point.w);
     }
-    return density * influence.x;
+    ints twice = 2 * (index[halved_axis] + as_ints(element_numbers()));
+    real copies = twice > n ? (real)0 : (twice == 0) | (twice == n) ? (real)1 : (real)2;
+    return (Waves){{frequencies[0], frequencies[1], frequencies[2]}, deconvolution, copies};
 }
 
-INLINE float mirror_copies(int index, int n) {
-    return index == 0 || 2 * index == n ? 1 : 2;
+/* Returns the factor that turns the density's component, `re` and `im`, into the potential's. */
+INLINE real waves_solve(const Context *c, Edges inverse, int channel, const Waves *waves, real re, real im,
+                        bool energy, Tally *tally) {
+    Real3 wave = along_reciprocals(inverse, times(2 * M_PI_F, waves->frequencies));
+    real k2 = inner_product(wave, wave), inverse_k = inverse_sqrt_or_zero(k2), slope;
+    bool coulomb = COULOMB_MESHES && channel == 0;
+    real transform = split_transform(c, coulomb, k2 * inverse_k, inverse_k, &slope);
+    real factor = channel_table(c, channel)[c->p.field.type_count + 1] * inverse.ax * inverse.by *
+                  inverse.cz * waves->deconvolution;
+    if (energy) {
+        real weight = waves->copies > 0 ? 0.5f * waves->copies * (re * re + im * im) * factor : (real)0;
+        real term = weight * transform;
+        tally_virial(tally, wave, times(weight * slope * inverse_k, wave));
+        UNROLL for (int axis = 0; axis < 3; axis++) tally->at[SUM_VIRIAL + axis] += term;
+        tally->at[SUM_COULOMB] += coulomb ? term : (real)0;
+        tally->at[SUM_LJ] += coulomb ? (real)0 : term;
+    }
+    return factor * transform;
 }
 
 /* ---- Around VkFFT, a work-group owns a band of rows within one plane. */
@@ -77,13 +110,17 @@ INLINE void band_solve(const Context *c, int band, bool energy) {
     global float2 *points = (global float2 *)c->mesh + (size_t)first_row * width;
     Edges inverse = edges_inverse(edges_over(c, 1));
     Tally tally = tally_empty();
-    for (int k = group_item(); k < width * c->p.mesh.band; k += group_size()) {
-        int row = quotient(k, width);
-        int3 index = (int3)(k - row * width, first_row % n.y + row, plane % n.z);
-        points[k] = point_solve(c, inverse, plane / n.z, index, points[k], mirror_copies(index.x, n.x),
-                                energy, &tally);
+    FOR_VECTORS (c->p.mesh.band, width) {
+        Waves waves = waves_from(c, (int3)(column, first_row % n.y + row, plane % n.z), 0, n.x);
+        global float2 *run = points + row * width + column;
+        real re, im;
+        gather_two(run, slots_from(0, width - column), &re, &im);
+        real factor = waves_solve(c, inverse, plane / n.z, &waves, re, im, energy, &tally);
+        UNROLL for (int l = 0; l < VECTOR; l++) {
+            if (l == 0 || column + l < width) run[l] *= element(factor, l);
+        }
     }
-    if (energy) tally_report_scalar(c, SUM_VIRIAL, &tally);
+    if (energy) tally_report(c, SUM_VIRIAL, &tally);
 }
 
 /* ---- The plain transform. Here the halved axis is y, and the spectrum is [channel][z][kx][ky]. */
@@ -112,7 +149,7 @@ INLINE const local float2 *turns_load(const Context *c, int which, int axis, int
 #define FORWARD 0
 #define BACKWARD 1
 #define FROM_REAL 2  /* gives frequencies 0 to n/2 */
-#define TO_REAL 4    /* takes them, each already times its mirror_copies() */
+#define TO_REAL 4    /* takes them, each already times its `copies` */
 #define TRANSPOSED 8 /* the result is written with rows for columns */
 
 INLINE void sheet_store(Sheet out, int row, int column, int columns, real value, int part, bool transposed) {
@@ -123,21 +160,26 @@ INLINE void sheet_store(Sheet out, int row, int column, int columns, real value,
             out.at[part + (column + l) * out.pitch + row] = element(value, l);
 }
 
-/* Transforms each column, of n points. A lane owns frequencies k and n - k of one column, which share their
- * four products. */
+/* Transforms each column, of n points. A lane owns frequencies k and n - k of one column. These share their
+ * four products, and so do points j and n - j. */
 INLINE void columns_transform(Sheet in, Sheet out, int n, const local float2 *turns, int how) {
     group_barrier();
-    int vectors = (in.width + VECTOR - 1) / VECTOR, inputs = how & TO_REAL ? n / 2 + 1 : n;
+    int vectors = (in.width + VECTOR - 1) / VECTOR;
     for (int item = group_item(); item < (n / 2 + 1) * vectors; item += group_size()) {
         int k = quotient(item, vectors), column = (item - k * vectors) * VECTOR;
-        real re_cos = 0, re_sin = 0, im_cos = 0, im_sin = 0;
-        _Pragma("unroll 4") for (int j = 0, angle = 0; j < inputs; j++) {
+#define RE(j) local_load(in.at + (j)*in.pitch + column)
+#define IM(j) (how & FROM_REAL ? (real)0 : local_load(in.at + IMAGINARY + (j)*in.pitch + column))
+        float middle = n % 2 ? 0 : k % 2 ? -1 : 1;
+        real re_cos = RE(0) + middle * RE(n / 2), im_cos = IM(0) + middle * IM(n / 2), re_sin = 0, im_sin = 0;
+        _Pragma("unroll 4") for (int j = 1, angle = k; 2 * j < n; j++) {
             float2 w = turns[angle];
-            const local float *point = in.at + j * in.pitch + column;
-            real re = local_load(point), im = how & FROM_REAL ? (real)0 : local_load(point + IMAGINARY);
-            re_cos += re * w.x;
-            re_sin += re * w.y;
-            if (!(how & FROM_REAL)) im_cos += im * w.x, im_sin += im * w.y;
+            real re = RE(j), im = IM(j);
+            re_cos += (how & TO_REAL ? re : re + RE(n - j)) * w.x;
+            re_sin += (how & TO_REAL ? re : re - RE(n - j)) * w.y;
+            if (!(how & FROM_REAL)) {
+                im_cos += (how & TO_REAL ? im : im + IM(n - j)) * w.x;
+                im_sin += (how & TO_REAL ? im : im - IM(n - j)) * w.y;
+            }
             angle += angle + k < n ? k : k - n;
         }
         if (how & BACKWARD) re_sin = -re_sin, im_sin = -im_sin;
@@ -145,23 +187,12 @@ INLINE void columns_transform(Sheet in, Sheet out, int n, const local float2 *tu
         bool transposed = how & TRANSPOSED;
         sheet_store(out, k, column, in.width, re_cos + im_sin, 0, transposed);
         if (!(how & TO_REAL)) sheet_store(out, k, column, in.width, im_cos - re_sin, IMAGINARY, transposed);
-        if (how & FROM_REAL || mirror_copies(k, n) == 1) continue;
+        if (how & FROM_REAL || k == 0 || 2 * k == n) continue;
         sheet_store(out, n - k, column, in.width, re_cos - im_sin, 0, transposed);
         if (!(how & TO_REAL))
             sheet_store(out, n - k, column, in.width, im_cos + re_sin, IMAGINARY, transposed);
     }
 }
-
-/* Runs the statement that follows for each `row` and `column`, shared among the work-group. */
-#if CPU_LANES
-#define FOR_POINTS(rows, width)                                                                              \
-    for (int row = 0; row < (rows); row++)                                                                   \
-        for (int column = 0; column < (width); column++)
-#else
-#define FOR_POINTS(rows, width)                                                                              \
-    for (int item = group_item(), row, column;                                                               \
-         row = quotient(item, width), column = item - row * (width), row < (rows); item += group_size())
-#endif
 
 INLINE void sheet_exchange(Sheet s, int rows, global float2 *spectrum, int stride, bool outwards) {
     group_barrier();
@@ -195,25 +226,25 @@ INLINE void slice_solve(const Context *c, int slice, bool energy) {
     int3 n = mesh_size(c);
     int halved = n.y / 2 + 1, channel = quotient(slice, n.x), kx = slice - channel * n.x;
     global float2 *spectrum = c->spectrum + (channel * n.z * n.x + kx) * halved;
-    Sheet planes = sheet(c, 0, halved), waves = sheet(c, 1, halved);
+    Sheet planes = sheet(c, 0, halved), spectra = sheet(c, 1, halved);
     sheet_exchange(planes, n.z, spectrum, n.x * halved, false);
     const local float2 *turns = turns_load(c, 0, 2, n.z);
-    columns_transform(planes, waves, n.z, turns, FORWARD);
+    columns_transform(planes, spectra, n.z, turns, FORWARD);
 
     group_barrier();
     Edges inverse = edges_inverse(edges_over(c, 1));
     Tally tally = tally_empty();
-    FOR_POINTS (n.z, halved) {
-        local float *point = waves.at + row * waves.pitch + column;
-        float copies = mirror_copies(column, n.y);
-        float2 potential = point_solve(c, inverse, channel, (int3)(kx, column, row),
-                                       (float2)(point[0], point[IMAGINARY]), copies, energy, &tally);
-        point[0] = copies * potential.x;
-        point[IMAGINARY] = copies * potential.y;
+    FOR_VECTORS (n.z, halved) {
+        local float *point = spectra.at + row * spectra.pitch + column;
+        real re = local_load(point), im = local_load(point + IMAGINARY);
+        Waves waves = waves_from(c, (int3)(kx, column, row), 1, n.y);
+        real factor = waves.copies * waves_solve(c, inverse, channel, &waves, re, im, energy, &tally);
+        local_store(point, factor * re);
+        local_store(point + IMAGINARY, factor * im);
     }
-    if (energy) tally_report_scalar(c, SUM_VIRIAL, &tally);
+    if (energy) tally_report(c, SUM_VIRIAL, &tally);
 
-    columns_transform(waves, planes, n.z, turns, BACKWARD);
+    columns_transform(spectra, planes, n.z, turns, BACKWARD);
     sheet_exchange(planes, n.z, spectrum, n.x * halved, true);
 }
 

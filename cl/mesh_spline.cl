@@ -265,9 +265,8 @@ INLINE void tile_gather(const Context *c, const Tile *tile, int channel) {
         Run run = run_load(c, slot, tile->end);
         real weight = run_weights(c, &run, channel);
         if (!any_lane(weight != 0)) continue;
-        Real3 force = times(-weight, along_reciprocals(inverse, run_gather(c, tile, run.position)));
-        forces_add(c, run.slots, times(c->p.guard.force_scale, force));
-        watch_forces(c, slot, inner_product(force, force));
+        Real3 gradient = along_reciprocals(inverse, run_gather(c, tile, run.position));
+        forces_add_watched(c, run.slots, times(-weight, gradient));
     }
 }
 

@@ -115,17 +115,7 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
         }
     }
 }
-
-/* The inner lists outgrow the caches, and each is too short for the hardware to see it coming. */
-INLINE void list_prefetch(const Context *c, uint index) {
-    if (index >= c->p.layout.list_count || c->prunes) return; /* before a prune, the counts mean nothing */
-    PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[index];
-    const global uint *inner = inner_entries(c, &list);
-    for (uint k = 0; k < c->inner_counts[index]; k += 16) __builtin_prefetch(inner + k, 0, 2);
-}
 #else
-#define list_prefetch(c, index)
-
 /* A GPU lane loads its atom one turn early and its entry two, so that it never waits for memory. */
 INLINE void entries_meet(const Context *c, const Cluster *cluster, const global uint *inner, uint count,
                          int lj_atoms, bool energy, ClusterSums *sums) {
@@ -146,18 +136,27 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
 }
 #endif
 
-/* An `index` past the last list stands for an empty one, since the teams of a warp must loop together. */
-INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
+/* An `index` past the last list stands for an empty one, since the teams of a warp must loop together.
+ * `count` is of the inner entries, and 0 if a prune is about to replace them. */
+INLINE PairList list_load(const Context *c, uint index, uint *count) {
     bool exists = index < c->p.layout.list_count;
     PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[exists ? index : 0];
-    uint count = exists && !c->prunes ? c->inner_counts[index] : 0;
+    *count = exists && !c->prunes ? c->inner_counts[index] : 0;
     if (!exists) list.count = list.masked = 0;
-    list_prefetch(c, index + 1);
+    return list;
+}
+
+INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
+    uint count, next_count;
+    PairList list = list_load(c, index, &count), next = list_load(c, index + 1, &next_count);
+
+    /* The inner lists outgrow a CPU's caches, and each is too short for the hardware to see it coming. */
+    read_ahead(inner_entries(c, &next), next_count);
     Cluster cluster;
     cluster_load(c, &list, &cluster);
     if (c->prunes) {
         count = list_prune(c, &list, &cluster);
-        if (exists && team_lane() == 0) c->inner_counts[index] = count;
+        if (index < c->p.layout.list_count && team_lane() == 0) c->inner_counts[index] = count;
     }
 
     ClusterSums sums;
@@ -179,6 +178,6 @@ INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
     Real3 force = {each_to_real(team_sum_each(c, sums.x)), each_to_real(team_sum_each(c, sums.y)),
                    each_to_real(team_sum_each(c, sums.z))};
     forces_add_to_cluster(c, list.cluster, watched_and_scaled(c, force, &sums));
-    watch_forces(c, list.cluster * CLUSTER, sums.force2);
+    watch_forces(c, slots_at(list.cluster * CLUSTER), sums.force2);
     return energy ? tally_round(c, &sums.tally) : (each_sum)0;
 }

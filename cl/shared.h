@@ -29,6 +29,7 @@ typedef struct { float x, y, z, w; } float4;
 #define CLUSTER 8
 #define BOX_BITS 30
 #define BOX_SPAN (1U << BOX_BITS)
+#define WIDEST_VECTOR 16
 #define CPU_SLOTS_AN_ITEM 256U /* a CPU work-item moves this many slots in a row */
 #define NO_ATOM 0xffffffffU    /* in a slot that only fills a cluster up */
 
@@ -78,7 +79,8 @@ typedef struct {
 #define LINK_FOLLOWER (-2) /* in x: another slot moves this one, or it is empty */
 #define LINK_WATER (-3)    /* in w */
 
-/* A listed interaction. Kinds are named for their formula; `sum` says whose energy they count as. */
+/* A listed interaction. Kinds are named for their formula; `sum` says whose energy they count as. For a CPU,
+ * each kind is filled up to whole vectors with terms of no strength. */
 #define LISTED_BOND 0     /* r0, k */
 #define LISTED_PAIR 1     /* c6, c12, qq */
 #define LISTED_ANGLE 2    /* theta0, k */
@@ -86,11 +88,10 @@ typedef struct {
 #define LISTED_HARMONIC 4 /* cos phi0, sin phi0, k */
 #define LISTED_RYCKAERT 5 /* c0 ... c5 */
 typedef struct __attribute__((aligned(16))) {
-    u32 atoms[4];
     u32 kind, sum;
     float parameters[6];
 } Listed;
-typedef char listed_is_48_bytes[sizeof(Listed) == 48 ? 1 : -1];
+typedef char listed_is_32_bytes[sizeof(Listed) == 32 ? 1 : -1];
 
 /* Sums over all atoms, in 64-bit fixed point. Kernels add to them eight at a time. */
 #define SUM_VIRIAL 0 /* of r (x) f: xx, yy, zz, xy, xz, yz */
@@ -169,8 +170,8 @@ typedef struct {
 #define FIT_TERMS 22
 #define EWALD_TABLE_NODES 4096
 #define TRANSFORM_NODES 2048
-#define TURN_WORDS 128 /* of local memory, for the cosines and sines of one axis of a small mesh */
-#define MESH_SLACK 16  /* words after a mesh, for a row that is read as a whole vector */
+#define TURN_WORDS 128           /* of local memory, for the cosines and sines of one axis of a small mesh */
+#define MESH_SLACK WIDEST_VECTOR /* words after a mesh, for a row that is read as a whole vector */
 
 /* The smooth part of 1/r or 1/r^6, which pairs leave to the mesh or the reaction field: polynomials in
  * r^2 - centre for it and for its force over r. */
@@ -258,7 +259,7 @@ typedef struct {
     X(float, lj_table)    /* for each type, rows of 6 C6, 12 C12 and LJ-PME's G */                           \
     X(float, ewald_table) /* the smooth force at each node, then the energy */                               \
     X(Listed, listed)                                                                                        \
-    X(uint2, exclusions)                                                                                     \
+    X(u32, listed_slots) /* four for each Listed, then two for each excluded pair */                         \
     X(int, mesh_weights)                                                                                     \
     X(float, mesh)                                                                                           \
     X(float2, spectrum)                                                                                      \
@@ -275,6 +276,7 @@ typedef struct {
     X(float2, atom_lj)                                                                                       \
     X(int4, atom_links)                                                                                      \
     X(float4, atom_shapes)                                                                                   \
+    X(u32, listed_atoms)                                                                                     \
     X(uint4, snapshot) /* a Control, then positions; w: the bits of the squared distance from the anchor */
 
 #endif

@@ -29,23 +29,20 @@ INLINE void tally_report(const Context *c, int first_sum, Tally *tally) {
     sums_add(c->record->sums + first_sum, tally_round(c, tally));
 }
 
-/* For scalar code, which leaves the same value in every lane of a vector. */
-INLINE void tally_report_scalar(const Context *c, int first_sum, Tally *tally) {
-    UNROLL for (int k = 0; k < CLUSTER; k++) tally->at[k] = first_lane_only(element(tally->at[k], 0));
-    tally_report(c, first_sum, tally);
-}
-
 INLINE void report_fault(const Context *c, uint slot, uint fault) {
     atomic_min(&c->control->fault, slot << 2 | fault);
 }
 
-/* `force2` bounds the square of each contribution made to the forces around `slot`. Integers overflow in
- * silence, so one that is too large halts the device; the host then takes a coarser scale and redoes the
- * step. The comparisons are written so that a NaN fails them. */
-INLINE void watch_forces(const Context *c, uint slot, real force2) {
+/* `force2` bounds the square of each contribution that a lane has made to the forces around its slot.
+ * Integers overflow in silence, so one that is too large halts the device; the host then takes a coarser
+ * scale and redoes the step. The comparisons are written so that a NaN fails them. */
+INLINE void watch_forces(const Context *c, Slots slots, real force2) {
     if (!any_lane(!(force2 <= c->p.guard.notable_force2))) return;
-    uint peak = 0;
-    UNROLL for (int l = 0; l < VECTOR; l++) peak = max(peak, as_uint((float)element(force2, l)) & INT_MAX);
+    uint peak = 0, slot = 0;
+    UNROLL for (int l = 0; l < VECTOR; l++) {
+        uint bits = as_uint((float)element(force2, l)) & INT_MAX;
+        if (bits > peak) peak = bits, slot = slots.at[l];
+    }
     atomic_max(&c->control->peak, peak);
 
     float limit = FORCE_LIMIT / c->p.guard.force_scale;
@@ -53,8 +50,7 @@ INLINE void watch_forces(const Context *c, uint slot, real force2) {
     if (!(as_float(peak) < INFINITY)) report_fault(c, slot, FAULT_FORCE);
 }
 
-/* One atom's share of a listed term. */
-INLINE void force_add_watched(const Context *c, uint slot, float3 f) {
-    force_add(c, slot, f * c->p.guard.force_scale);
-    watch_forces(c, slot, f.x * f.x + f.y * f.y + f.z * f.z);
+INLINE void forces_add_watched(const Context *c, Slots slots, Real3 f) {
+    forces_add(c, slots, times(c->p.guard.force_scale, f));
+    watch_forces(c, slots, inner_product(f, f));
 }

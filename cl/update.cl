@@ -74,7 +74,7 @@ INLINE Real3 movers_check(const Context *c, const Movers *m, Real3 step) {
             report_fault(c, m->slots.at[l], isnan(element(step2, l)) ? FAULT_CONSTRAINT : FAULT_RUNAWAY);
     }
     atomic_or(&c->control->alarm, 1);
-    return (Real3){leaps ? (real)0 : step.x, leaps ? (real)0 : step.y, leaps ? (real)0 : step.z};
+    return choose(leaps, (Real3){0, 0, 0}, step);
 }
 
 INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {

@@ -63,7 +63,8 @@ bool atoms_upload(Gpu *gpu, Error *err) {
 }
 
 bool atoms_create(Atoms *atoms, Device *device, int count, Error *err) {
-    pinned_reserve(device, &atoms->memory, "the atoms", count * (sizeof(uint4) + sizeof(float4) + sizeof(int4)));
+    pinned_reserve(device, &atoms->memory, "the atoms",
+                   count * (sizeof(uint4) + sizeof(float4) + sizeof(int4)));
     if (!device_ok(device, err)) return false;
     atoms->positions = atoms->memory.at;
     atoms->velocities = (float4 *)(atoms->positions + count);

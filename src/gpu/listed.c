@@ -2,6 +2,8 @@
 #include "gpu/gpu.h"
 #include "physics/modifiers.h"
 
+#include <string.h>
+
 static const struct {
     u32 kind;
     EnergyTerm energy;
@@ -19,7 +21,6 @@ static const struct {
 static Listed listed_of(const Term *term, double coulomb) {
     const double *p = term->parameters;
     Listed listed = {.kind = LISTED_AS[term->kind].kind, .sum = LISTED_AS[term->kind].energy - ENERGY_BOND};
-    for (int k = 0; k < 4; k++) listed.atoms[k] = term->atoms[k < term_atom_count(term->kind) ? k : 0];
     for (int k = 0; k < 6; k++) listed.parameters[k] = (float)p[k];
     if (listed.kind == LISTED_PAIR) listed.parameters[2] = (float)(coulomb * p[2]);
     if (listed.kind == LISTED_PERIODIC || listed.kind == LISTED_HARMONIC) {
@@ -31,20 +32,23 @@ static Listed listed_of(const Term *term, double coulomb) {
     return listed;
 }
 
-/* In order of kind, so that the lanes of a warp take the same branch. */
-static bool upload_terms(Gpu *gpu, Error *err) {
-    const System *system = gpu->system;
-    Listed *listed;
-    if (!ALLOCATE(listed, system->terms.count, err)) return false;
-    size_t count = 0;
+/* In order of kind, so that the lanes of a warp or of a vector take the same branch. */
+static void sort_terms(Gpu *gpu, Listed *listed, u32 *atoms) {
+    size_t count = 0, vector = gpu->variant.cpu_lanes ? gpu->variant.lanes : 1;
     double factor = charge_factor(gpu);
     for (int kind = TERM_KINDS - 1; kind >= 0; kind--) {
-        FOR_EACH (const Term, term, system->terms)
-            if ((int)term->kind == kind) listed[count++] = listed_of(term, factor * factor);
+        FOR_EACH (const Term, term, gpu->system->terms) {
+            if ((int)term->kind != kind) continue;
+            for (int k = 0; k < 4; k++)
+                atoms[4 * count + k] = term->atoms[k < term_atom_count(term->kind) ? k : 0];
+            listed[count++] = listed_of(term, factor * factor);
+        }
+        for (; count % vector; count++) {
+            listed[count] = (Listed){.kind = listed[count - 1].kind, .sum = listed[count - 1].sum};
+            memcpy(atoms + 4 * count, atoms + 4 * (count - 1), 4 * sizeof *atoms);
+        }
     }
     gpu->parameters.field.listed_count = count;
-    GPU_HAND_OVER(gpu, listed, listed, count);
-    return true;
 }
 
 /* For each atom, the atom that it is constrained to and how far away; for a water's hydrogens, each other. */
@@ -110,24 +114,36 @@ static void sort_exclusions(Gpu *gpu, const Tether *tethers, uint2 *pairs) {
     }
 }
 
-static bool upload_exclusions(Gpu *gpu, Error *err) {
-    const System *system = gpu->system;
-    gpu->all_exclusions = system->exclusion_start[system->atom_count] / 2;
-    Tether *tethers = NULL;
-    uint2 *pairs = NULL;
-    bool ok = ALLOCATE(tethers, system->atom_count, err) && ALLOCATE(pairs, gpu->all_exclusions, err);
-    if (ok) {
-        find_tethers(system, tethers);
-        sort_exclusions(gpu, tethers, pairs);
-        GPU_HAND_OVER(gpu, exclusions, pairs, gpu->all_exclusions);
-    }
+static bool list_exclusions(Gpu *gpu, uint2 *pairs, Error *err) {
+    Tether *tethers;
+    if (!ALLOCATE(tethers, gpu->system->atom_count, err)) return false;
+    find_tethers(gpu->system, tethers);
+    sort_exclusions(gpu, tethers, pairs);
     free(tethers);
-    return ok;
+    return true;
 }
 
 bool listed_upload(Gpu *gpu, Error *err) {
-    gpu->all_exclusions = gpu->moving_exclusions = 0;
+    const System *system = gpu->system;
+    gpu->all_exclusions = gpu->variant.has_exclusions ? system->exclusion_start[system->atom_count] / 2 : 0;
+    gpu->moving_exclusions = 0;
     gpu->rigid_exclusions = (Energies){0};
-    return (!gpu->variant.has_terms || upload_terms(gpu, err)) &&
-           (!gpu->variant.has_exclusions || upload_exclusions(gpu, err));
+
+    size_t terms = system->terms.count + (size_t)TERM_KINDS * WIDEST_VECTOR;
+    size_t words = 4 * terms + 2 * ((size_t)gpu->all_exclusions + WIDEST_VECTOR);
+    Listed *listed = NULL;
+    u32 *atoms = NULL;
+    bool ok = ALLOCATE(listed, terms, err) && ALLOCATE(atoms, words, err);
+    if (ok) sort_terms(gpu, listed, atoms);
+    if (!ok ||
+        (gpu->all_exclusions &&
+         !list_exclusions(gpu, (uint2 *)atoms + 2 * (size_t)gpu->parameters.field.listed_count, err))) {
+        free(listed);
+        free(atoms);
+        return false;
+    }
+    GPU_HAND_OVER(gpu, listed, listed, terms);
+    GPU_HAND_OVER(gpu, listed_atoms, atoms, words);
+    BUFFER_RESERVE(gpu->device, gpu->listed_slots, words);
+    return true;
 }
