@@ -33,7 +33,3 @@ INLINE Real3 cluster_place(const Cluster *cluster, Quad j) {
     return to_lengths(cluster->edges, j.x * m + cluster->offset.x, j.y * m + cluster->offset.y,
                       j.z * m + cluster->offset.z);
 }
-
-INLINE global uint *inner_entries(const Context *c, const PairList *list) {
-    return c->inner + (size_t)list->first * CLUSTER;
-}

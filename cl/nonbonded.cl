@@ -107,6 +107,7 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
         uint turns = least((count - k + LANES - 1) / LANES, BLOCK_TURNS);
         _Pragma("unroll 1") for (uint turn = 0; turn < turns; turn++) {
             Entries entries = inner + k + turn * LANES;
+            read_ahead(entries + 2 * BLOCK_TURNS * LANES, LANES);
             partners_open(c, cluster, stored_load(c, entries), entries_bits(entries), block + turn);
         }
         partners_meet(c, cluster, block, turns, lj_atoms, energy, sums);
@@ -137,26 +138,21 @@ INLINE void entries_meet(const Context *c, const Cluster *cluster, const global 
 #endif
 
 /* An `index` past the last list stands for an empty one, since the teams of a warp must loop together.
- * `count` is of the inner entries, and 0 if a prune is about to replace them. */
-INLINE PairList list_load(const Context *c, uint index, uint *count) {
+ *
+ * The lists that one team prunes in a row are packed together, so that a CPU reads them as one stream. `room`
+ * is where the one before ended. */
+INLINE each_sum list_forces(const Context *c, uint index, uint *room, bool energy) {
     bool exists = index < c->p.layout.list_count;
     PairList list = ((const global PairList *)(c->search + c->p.layout.lists))[exists ? index : 0];
-    *count = exists && !c->prunes ? c->inner_counts[index] : 0;
+    Span span = exists && !c->prunes ? c->inner_spans[index] : (Span){min(list.first, *room), 0};
+    global uint *inner = c->inner + (size_t)span.first * CLUSTER;
     if (!exists) list.count = list.masked = 0;
-    return list;
-}
-
-INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
-    uint count, next_count;
-    PairList list = list_load(c, index, &count), next = list_load(c, index + 1, &next_count);
-
-    /* The inner lists outgrow a CPU's caches, and each is too short for the hardware to see it coming. */
-    read_ahead(inner_entries(c, &next), next_count);
     Cluster cluster;
     cluster_load(c, &list, &cluster);
     if (c->prunes) {
-        count = list_prune(c, &list, &cluster);
-        if (index < c->p.layout.list_count && team_lane() == 0) c->inner_counts[index] = count;
+        span.count = list_prune(c, &list, &cluster, inner);
+        if (exists && team_lane() == 0) c->inner_spans[index] = span;
+        *room = span.first + (span.count + LANES - 1) / LANES * CLUSTERS_A_TURN;
     }
 
     ClusterSums sums;
@@ -164,9 +160,9 @@ INLINE each_sum list_forces(const Context *c, uint index, bool energy) {
     sums.force2 = 0;
     sums.tally = tally_empty();
     if (SPARSE_LJ && !warp_any(c, list.lj_atoms > CLUSTER / 2))
-        entries_meet(c, &cluster, inner_entries(c, &list), count, CLUSTER / 2, energy, &sums);
+        entries_meet(c, &cluster, inner, span.count, CLUSTER / 2, energy, &sums);
     else
-        entries_meet(c, &cluster, inner_entries(c, &list), count, CLUSTER, energy, &sums);
+        entries_meet(c, &cluster, inner, span.count, CLUSTER, energy, &sums);
 
     /* Positions are relative to the origin, at the image that interacts, so the virial needs no shift terms.
      */

@@ -35,7 +35,7 @@ INLINE void candidates_load(const Context *c, const PairList *list, uint k, Cand
 }
 
 /* Returns the number of inner entries. */
-INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cluster) {
+INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cluster, global uint *inner) {
     /* |i - j|^2 = |j|^2 - 2 (i.j - |i|^2 / 2) takes three multiply-adds a pair; differences take six. */
     float start[CLUSTER];
     UNROLL for (int i = 0; i < CLUSTER; i++) {
@@ -43,7 +43,6 @@ INLINE uint list_prune(const Context *c, const PairList *list, const Cluster *cl
         start[i] = -0.5f * fused(r.z, r.z, fused(r.y, r.y, r.x * r.x));
     }
 
-    global uint *inner = inner_entries(c, list);
     uint kept = 0;
     for (uint k = 0; warp_any(c, k < list->count); k += PRUNE_DEPTH * CLUSTERS_A_TURN) {
         Candidates candidates[PRUNE_DEPTH];

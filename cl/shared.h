@@ -52,9 +52,7 @@ typedef struct { float x, y, z, w; } float4;
 #define FIELD_PROLATE 3
 
 /* The j-clusters that may interact with one i-cluster: entries `first` onwards of the outer list. The first
- * `masked` of them have a mask each, from `first_mask` on: a byte for each j-atom, a bit for each i-atom.
- *
- * The prune writes the list's inner entries from CLUSTER * first on, each a j-atom's slot << 8 | its mask. */
+ * `masked` of them have a mask each, from `first_mask` on: a byte for each j-atom, a bit for each i-atom. */
 typedef struct __attribute__((aligned(16))) {
     u32 origin[3]; /* the centre of the i-cluster at the search */
     u32 cluster;
@@ -66,6 +64,12 @@ typedef struct __attribute__((aligned(16))) {
     u8 lj_atoms; /* how many have LJ; they come first */
 } PairList;
 typedef char pair_list_is_32_bytes[sizeof(PairList) == 32 ? 1 : -1];
+
+/* What the prune has kept of a list: `count` inner entries from CLUSTER * first on, each a j-atom's slot << 8
+ * | its mask. A list has room for all its atoms from its own `first` on, but may start earlier. */
+typedef struct __attribute__((aligned(8))) {
+    u32 first, count;
+} Span;
 
 /* A search reaches the device as one block of words. It starts with an anchor (a uint4) for each slot: the
  * atom's position at the search, and its index. The other parts lie at these offsets. */
@@ -255,7 +259,7 @@ typedef struct {
     X(uint4, pruned_at)                                                                                      \
     X(u32, search)                                                                                           \
     X(u32, inner)                                                                                            \
-    X(u32, inner_counts)                                                                                     \
+    X(Span, inner_spans)  /* one for each list */                                                            \
     X(float, lj_table)    /* for each type, rows of 6 C6, 12 C12 and LJ-PME's G */                           \
     X(float, ewald_table) /* the smooth force at each node, then the energy */                               \
     X(Listed, listed)                                                                                        \

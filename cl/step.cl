@@ -67,8 +67,8 @@ INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
     for (; turn < turns; turn = turn_after(c, deal, turn)) {
         uint first = (turn - listed) * LISTS_A_TURN;
         uint end = CPU_LANES ? min(first + LISTS_A_TURN, c->p.layout.list_count) : first + 1;
-        _Pragma("unroll 1") for (uint list = first; list < end; list++) {
-            sums += list_forces(c, list + team_in_warp(), energy);
+        _Pragma("unroll 1") for (uint list = first, room = UINT_MAX; list < end; list++) {
+            sums += list_forces(c, list + team_in_warp(), &room, energy);
         }
     }
     if (energy) sums_add(c->record->sums + SUM_VIRIAL, sums);

@@ -40,7 +40,8 @@ typedef struct {
     const SearchLayout *layout;
     Box box;
     uint4 *positions;
-    u32 *inner, *inner_counts;
+    u32 *inner;
+    Span *inner_spans;
     ListedPairVisitor *visit;
     void *context;
 } Walk;
@@ -61,7 +62,8 @@ static void walk_list(const Walk *walk, u32 index) {
     const PairList *list = (const PairList *)(walk->words + walk->layout->lists) + index;
     const uint4 *anchors = (const uint4 *)walk->words;
     const u8 *masks = (const u8 *)(walk->words + walk->layout->masks) + (size_t)list->first_mask * CLUSTER;
-    const u32 *inner = walk->inner + (size_t)list->first * CLUSTER, *end = inner + walk->inner_counts[index];
+    Span span = walk->inner_spans[index];
+    const u32 *inner = walk->inner + (size_t)span.first * CLUSTER, *end = inner + span.count;
     Vec3 own[CLUSTER];
     for (u32 i = 0; i < CLUSTER; i++) own[i] = place_in_list(walk, list, list->cluster * CLUSTER + i, 0);
 
@@ -97,16 +99,16 @@ bool md_visit_pairs(Md *md, ListedPairVisitor *visit, void *context, Error *err)
     Walk walk = {md->current->words.at, &result->layout, md_box(md), .visit = visit, .context = context};
     bool ok = ALLOCATE(walk.positions, result->layout.slot_count, err) &&
               ALLOCATE(walk.inner, CLUSTER * result->entries, err) &&
-              ALLOCATE(walk.inner_counts, result->layout.list_count, err);
+              ALLOCATE(walk.inner_spans, result->layout.list_count, err);
     if (ok) {
         BUFFER_READ(md->device, md->gpu.positions, walk.positions, result->layout.slot_count);
         BUFFER_READ(md->device, md->gpu.inner, walk.inner, CLUSTER * result->entries);
-        BUFFER_READ(md->device, md->gpu.inner_counts, walk.inner_counts, result->layout.list_count);
+        BUFFER_READ(md->device, md->gpu.inner_spans, walk.inner_spans, result->layout.list_count);
         ok = device_ok(md->device, err);
     }
     for (u32 index = 0; ok && index < result->layout.list_count; index++) walk_list(&walk, index);
     free(walk.positions);
     free(walk.inner);
-    free(walk.inner_counts);
+    free(walk.inner_spans);
     return ok;
 }

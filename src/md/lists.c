@@ -106,7 +106,7 @@ void lists_bind(Md *md) {
                 .notable_force2 = PEAK_MEMORY * PEAK_MEMORY * plan->peak * plan->peak};
     gpu->search.raw = md->current->buffer;
     BUFFER_RESERVE(md->device, gpu->inner, CLUSTER * result->entries);
-    BUFFER_RESERVE(md->device, gpu->inner_counts, result->layout.list_count);
+    BUFFER_RESERVE(md->device, gpu->inner_spans, result->layout.list_count);
     gpu_rebind(gpu);
 }
 

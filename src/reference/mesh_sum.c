@@ -28,14 +28,16 @@ static void place_splines(const Mesh *mesh, Vec3 position, Spline splines[3]) {
         double u = (fractions.at[axis] - floor(fractions.at[axis])) * size, past = u - floor(u);
         Spline *spline = &splines[axis];
         *spline = (Spline){.value = {1}};
-        for (int order = 2; order <= mesh->order; order++)
+        for (int order = 2; order <= mesh->order; order++) {
+            double norm = 1.0 / (order - 1);
             for (int k = order - 1; k >= 0; k--) {
                 double here = spline->value[k], before = k ? spline->value[k - 1] : 0;
                 spline->slope[k] = (here - before) * size;
-                spline->value[k] = ((past + k) * here + (order - past - k) * before) / (order - 1);
+                spline->value[k] = ((past + k) * here + (order - past - k) * before) * norm;
             }
-        for (int k = 0; k < mesh->order; k++)
-            spline->offset[k] = ((int)u - k + size) % size * mesh->stride[axis];
+        }
+        for (int k = 0, point = (int)u % size; k < mesh->order; k++, point = (point ? point : size) - 1)
+            spline->offset[k] = point * mesh->stride[axis];
     }
 }
 
