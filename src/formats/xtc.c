@@ -32,6 +32,9 @@ static const int32_t step_ranges[] = {8,    10,   12,   16,   20,   25,   32,   
                                       101,  128,  161,  203,  256,  322,  406,  512,  645,        812, 1024,
                                       1290, 1625, 2048, 2580, 3250, 4096, 5060, 6501, WIDEST_STEP};
 
+/* Unrolled, so that a Point stays in registers. */
+#define FOR_AXES(axis) _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
+
 typedef struct {
     int32_t at[3];
 } Point;
@@ -62,7 +65,7 @@ static void put_float(Bytes *out, double value) {
 }
 
 static void put_vector(Bytes *out, Vec3 r) {
-    for (int axis = 0; axis < 3; axis++) put_float(out, r.at[axis]);
+    FOR_AXES (axis) put_float(out, r.at[axis]);
 }
 
 /* Takes 1 to 56 bits, the highest first. The eight bytes that it stores end in zeros, or are overwritten. */
@@ -82,9 +85,9 @@ static int bit_length(__uint128_t number) {
 }
 
 /* The lowest byte goes first. */
-static void put_packed(BitStream *stream, const Packing *packing, Point digits) {
+static inline void put_packed(BitStream *stream, const Packing *packing, Point digits) {
     __uint128_t number = 0;
-    for (int axis = 0; axis < 3; axis++) number = number * packing->ranges[axis] + (uint32_t)digits.at[axis];
+    FOR_AXES (axis) number = number * packing->ranges[axis] + (uint32_t)digits.at[axis];
     int left = packing->bits;
     for (; left > 32; left -= 32, number >>= 32) put_bits(stream, bswap_32((uint32_t)number), 32);
     int whole = (left - 1) / 8 * 8;
@@ -97,15 +100,15 @@ static void put_in_full(BitStream *stream, const Packing *full, Point point) {
         put_packed(stream, full, point);
         return;
     }
-    for (int axis = 0; axis < 3; axis++) put_bits(stream, point.at[axis], bit_length(full->ranges[axis]));
+    FOR_AXES (axis) put_bits(stream, point.at[axis], bit_length(full->ranges[axis]));
 }
 
-static void put_step(BitStream *stream, const Packing *step, Point from, Point to) {
-    for (int axis = 0; axis < 3; axis++) to.at[axis] += (int32_t)step->ranges[axis] / 2 - from.at[axis];
+static inline void put_step(BitStream *stream, const Packing *step, Point from, Point to) {
+    FOR_AXES (axis) to.at[axis] += (int32_t)step->ranges[axis] / 2 - from.at[axis];
     put_packed(stream, step, to);
 }
 
-static int32_t largest_difference(Point a, Point b) {
+static inline int32_t largest_difference(Point a, Point b) {
     return MAX(abs(a.at[0] - b.at[0]), MAX(abs(a.at[1] - b.at[1]), abs(a.at[2] - b.at[2])));
 }
 
@@ -164,13 +167,13 @@ static void put_groups(BitStream *stream, const Point *points, int count, const 
 static Packing round_positions(const State *state, Point *points, Point *lowest) {
     Point low = {{INT32_MAX, INT32_MAX, INT32_MAX}};
     for (int i = 0; i < state->atom_count; i++)
-        for (int axis = 0; axis < 3; axis++) {
+        FOR_AXES (axis) {
             points[i].at[axis] = (int32_t)lrint(PRECISION * state->positions[i].at[axis]);
             low.at[axis] = MIN(low.at[axis], points[i].at[axis]);
         }
     Packing full = {0};
     for (int i = 0; i < state->atom_count; i++)
-        for (int axis = 0; axis < 3; axis++) {
+        FOR_AXES (axis) {
             points[i].at[axis] -= low.at[axis];
             full.ranges[axis] = MAX(full.ranges[axis], (uint32_t)points[i].at[axis] + 1);
         }
@@ -186,8 +189,8 @@ static void put_compressed(Bytes *out, const State *state, Point *points, BitStr
     put_groups(stream, points, state->atom_count, &full, &step);
 
     put_float(out, PRECISION);
-    for (int axis = 0; axis < 3; axis++) put_word(out, lowest.at[axis]);
-    for (int axis = 0; axis < 3; axis++) put_word(out, lowest.at[axis] + full.ranges[axis] - 1);
+    FOR_AXES (axis) put_word(out, lowest.at[axis]);
+    FOR_AXES (axis) put_word(out, lowest.at[axis] + full.ranges[axis] - 1);
     put_word(out, step.bits);
     put_word(out, stream->count);
     bytes_append(out, stream->at, ROUND_UP(stream->count, 4));

@@ -64,13 +64,20 @@ bool molecules_make_whole(const System *system, State *state, Error *err) {
     return true;
 }
 
+/* floor(), without the care for huge numbers that takes a third of the wrapping's time. */
+static double whole_edges(double fraction) {
+    int64_t nearest = llrint(fraction);
+    return (double)(nearest - ((double)nearest > fraction));
+}
+
 void molecules_wrap(const System *system, State *state) {
     for (int first = 0, end = 0; first < state->atom_count; first = end) {
         Vec3 sum = vec(0, 0, 0);
         for (; end < state->atom_count && system->atoms[end].molecule == system->atoms[first].molecule; end++)
             sum = vec_add(sum, state->positions[end]);
         Vec3 centre = box_to_fractions(&state->box, vec_scale(1.0 / (end - first), sum));
-        Vec3 shift = box_to_cartesian(&state->box, vec(floor(centre.x), floor(centre.y), floor(centre.z)));
+        Vec3 shift = box_to_cartesian(
+            &state->box, vec(whole_edges(centre.x), whole_edges(centre.y), whole_edges(centre.z)));
         for (int i = first; i < end; i++) state->positions[i] = vec_sub(state->positions[i], shift);
     }
 }
