@@ -57,7 +57,7 @@ struct Md {
     Search *search;
     int search_threads;
     PairSearch searches[2], *current, *next;
-    bool next_is_ready;
+    enum { NEXT_NONE, NEXT_PLANNED, NEXT_READY } next_is; /* a planned search still needs the snapshot */
     int64_t renewal; /* the step at which the current lists have had their lifetime */
     Pinned snapshot;
     Atoms atoms;
@@ -109,6 +109,9 @@ bool lists_begin(Md *md, Error *err);
 
 /* Queues the steps up to `end`, with the searches that fall due. Stops queueing if the device has halted. */
 bool lists_run(Md *md, int64_t end, Error *err);
+
+/* Does the search that has been put off, if there is one. */
+bool lists_prepare_next(Md *md, Error *err);
 
 /* Replaces the lists at once, from the last export, and clears the halt. */
 bool lists_repair(Md *md, Error *err);

@@ -21,10 +21,14 @@ float force_scale_for(float peak) {
     return ldexpf(FORCE_LIMIT / 8, -ilogbf(fminf(fmaxf(peak, 1e-12F), 1e19F)));
 }
 
-/* On a CPU the threads are started anew for each search (see lists_search()), so each needs more to do. */
+/* On a CPU the threads are started anew for each search (see lists_search()), so each needs more to do.
+ * Beside a GPU they spin between searches, and all wait for one that has lost its core to the thread that
+ * writes the output. So a host with cores to spare leaves one free. */
 bool lists_create(Md *md, Error *err) {
-    int atoms_a_thread = md->gpu.variant.cpu_lanes ? 40000 : 400;
-    md->search_threads = MIN(omp_get_max_threads(), 1 + md->system->atom_count / atoms_a_thread);
+    bool on_cpu = md->gpu.variant.cpu_lanes;
+    int threads = omp_get_max_threads(), atoms_a_thread = on_cpu ? 40000 : 400;
+    if (!on_cpu && threads > 4 && threads >= omp_get_num_procs()) threads--;
+    md->search_threads = MIN(threads, 1 + md->system->atom_count / atoms_a_thread);
     return search_create(&md->search, md->system, md->gpu.has_lj, md->search_threads, err);
 }
 
@@ -223,7 +227,7 @@ static void download_snapshot(Md *md) {
 
 static bool replace_lists(Md *md, int64_t step, Error *err) {
     md->current->plan = plan_from_snapshot(md, &md->current->plan, step, AUTOMATIC);
-    md->next_is_ready = false;
+    md->next_is = NEXT_NONE;
     if (!lists_search(md, md->current, snapshot_positions(md), err)) return false;
     take_up_lists(md, step);
     return true;
@@ -263,10 +267,17 @@ static bool renew_and_wait(Md *md, int64_t step, int64_t end, bool *halted, Erro
     return true;
 }
 
+bool lists_prepare_next(Md *md, Error *err) {
+    if (md->next_is != NEXT_PLANNED) return true;
+    device_flush(md->device);
+    md->next_is = NEXT_READY;
+    return lists_search(md, md->next, snapshot_positions(md), err);
+}
+
 /* Lists that were made while the device waited serve a second lifetime, which gets the overlap going. */
 static bool renew_in_background(Md *md, int64_t step, int64_t end, bool *halted, Error *err) {
     SearchPlan old = md->current->plan;
-    bool swaps = md->next_is_ready;
+    bool swaps = md->next_is == NEXT_READY;
     if (swaps) {
         swap_searches(md);
         take_up_lists(md, step);
@@ -283,8 +294,10 @@ static bool renew_in_background(Md *md, int64_t step, int64_t end, bool *halted,
         return true;
     }
     md->next->plan = plan_from_snapshot(md, &old, step, wait);
-    md->next_is_ready = true;
-    return lists_search(md, md->next, snapshot_positions(md), err);
+    md->next_is = NEXT_PLANNED;
+
+    /* The search hides behind the longer run of steps: those before the pause at `end`, or those after it. */
+    return 2 * (end - step) < wait || lists_prepare_next(md, err);
 }
 
 /* Also queues the steps of the new lifetime, as far as `end`. */
@@ -296,6 +309,7 @@ static bool renew(Md *md, int64_t step, int64_t end, bool *halted, Error *err) {
 
 bool lists_run(Md *md, int64_t end, Error *err) {
     queue_steps(md, md->step, end);
+    if (!lists_prepare_next(md, err)) return false;
     for (bool halted = false; !halted && md->renewal < end;)
         if (!renew(md, md->renewal, end, &halted, err)) return false;
     return true;

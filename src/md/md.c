@@ -121,7 +121,8 @@ bool md_probe_forces(Md *md, bool energy, float *peak, Error *err) {
 }
 
 static bool take_state(Md *md, const State *state, Error *err) {
-    md->in_stage = md->next_is_ready = false;
+    md->in_stage = false;
+    md->next_is = NEXT_NONE;
     md->step = md->search_count = md->early_searches = 0;
     md->search_seconds = 0;
     md->control = (Control){.box_scale = 1};

@@ -90,19 +90,19 @@ static void save_search(Md *md, PairSearch *search, Bytes *record) {
 
 bool md_save(Md *md, Bytes *record, Error *err) {
     if (!md->in_stage) return fail_with(err, STATUS_INPUT, "no stage of dynamics is under way");
-    if (!control_read(md, err)) return false;
+    if (!lists_prepare_next(md, err) || !control_read(md, err)) return false;
     Codec codec = {.out = record};
     u32 step = (u32)md->step;
     Header header = {RECORD_VERSION,
                      md->system->atom_count,
                      md->rules.background,
-                     md->next_is_ready,
+                     md->next_is == NEXT_READY,
                      md->control.prune_at[step & 1] == step,
                      md->control.peak,
                      md->mesh_box};
     pass_header(codec, &header, md);
     save_search(md, md->current, record);
-    if (md->next_is_ready) save_search(md, md->next, record);
+    if (header.next_is_ready) save_search(md, md->next, record);
 
     uint4 *pruned_at = md->snapshot.at;
     BUFFER_READ(md->device, md->gpu.pruned_at, pruned_at, md->current->result.layout.slot_count);
@@ -176,7 +176,7 @@ bool md_restore(Md *md, ByteReader *record, const Dynamics *dynamics, Error *err
         return false;
     restore_atoms(md, &header, record);
     if (record->failed) return damaged(err);
-    md->next_is_ready = header.next_is_ready;
+    md->next_is = header.next_is_ready ? NEXT_READY : NEXT_NONE;
     md->search_count = md->early_searches = 0;
     md->in_stage = true;
     if (header.background == md->rules.background) return device_ok(md->device, err);
