@@ -8,9 +8,10 @@
 typedef struct {
     Parameters p;
     STEP_BUFFERS(AS_POINTER)
-    local uint *exchange; /* a word for each work-item, where lanes cannot talk directly */
-    local int *scratch;   /* SCRATCH_WORDS, for the mesh */
-    uint copy;            /* on a CPU, the forces or the mesh that this thread alone adds to */
+    local uint *exchange;  /* a word for each work-item, where lanes cannot talk directly */
+    local long *subtotals; /* eight sums over the work-group */
+    local int *scratch;    /* SCRATCH_WORDS, for the mesh */
+    uint copy;             /* on a CPU, the forces or the mesh that this thread alone adds to */
 
     /* Of the step at hand. */
     uint step;
@@ -28,9 +29,11 @@ typedef struct {
 #define OPEN_CONTEXT(items, scratch_words)                                                                   \
     ALIGN_STACK;                                                                                             \
     local uint exchange[PTX ? 1 : items];                                                                    \
+    local long subtotals[CLUSTER];                                                                           \
     local int scratch[scratch_words] __attribute__((aligned(64)));                                           \
-    Context context = {parameters STEP_BUFFERS(AS_ARGUMENT), exchange, scratch, .step = batch.step,          \
-                       .record = records + batch.record};                                                    \
+    Context context = {                                                                                      \
+        parameters STEP_BUFFERS(AS_ARGUMENT), exchange, subtotals, scratch, .step = batch.step,              \
+        .record = records + batch.record};                                                                   \
     Context *const c = &context
 
 INLINE volatile global uint *counter(const Context *c, int which) {
@@ -50,8 +53,11 @@ INLINE bool is_first_item(void) {
 }
 
 /* OpenCL 1.2 has no 64-bit atomics: add the halves, and carry. */
-INLINE void add_in_halves(global long *sum, long value) {
-    volatile global uint *halves = (volatile global uint *)sum;
-    uint low = (uint)value, before = atomic_add(halves, low);
-    atomic_add(halves + 1, (uint)(value >> 32) + (before + low < low));
-}
+#define DEFINE_ADD_IN_HALVES(space)                                                                          \
+    INLINE void add_in_##space##_halves(space long *sum, long value) {                                       \
+        volatile space uint *halves = (volatile space uint *)sum;                                            \
+        uint low = (uint)value, before = atomic_add(halves, low);                                            \
+        atomic_add(halves + 1, (uint)(value >> 32) + (before + low < low));                                  \
+    }
+DEFINE_ADD_IN_HALVES(global)
+DEFINE_ADD_IN_HALVES(local)

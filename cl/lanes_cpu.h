@@ -252,9 +252,9 @@ INLINE each team_sum_each(const Context *c, real *v) {
 
 #define each_to_sum(value) convert_long8_rte(value)
 
-INLINE void sums_add(global long *sums, each_sum values) {
+INLINE void sums_add(const Context *c, global long *sums, each_sum values) {
     for (int k = 0; k < CLUSTER; k++)
-        if (values[k]) add_in_halves(sums + k, values[k]);
+        if (values[k]) add_in_global_halves(sums + k, values[k]);
 }
 
 /* ---- Forces: x, y, z and a spare word for each slot. */

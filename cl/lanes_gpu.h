@@ -101,7 +101,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define SLOTS_AN_ITEM 1u    /* in a row, in the update */
 #define TILE_ROW_ITEMS 4    /* that share a row of a mesh tile */
 #define I_AT_A_TIME CLUSTER /* whose positions and sums fit the registers */
-#define PRUNE_DEPTH 2       /* loads that the prune has in flight */
+#define PRUNE_DEPTH 4       /* loads that the prune has in flight */
 
 #define lane_numbers() team_lane() /* within the team */
 #define element_numbers() 0u       /* within the work-item */
@@ -208,7 +208,7 @@ INLINE uint merge_bits(const Context *c, uint word, uint bits) {
 #define warp_any(c, condition) merge_bits(c, 0, condition)
 #define team_vote(c, condition) merge_bits(c, team_in_warp(), (uint)(condition) << team_lane())
 #define warp_fence() barrier(CLK_GLOBAL_MEM_FENCE)
-#define add_long add_in_halves
+#define add_long add_in_global_halves
 #define add_int atomic_add
 #endif
 
@@ -247,8 +247,15 @@ INLINE each team_sum_each(const Context *c, real *v) {
 #define each_to_real(value) (value)
 #define each_to_sum convert_long_rte
 
-INLINE void sums_add(global long *sums, each_sum value) {
-    if (team_lane() < CLUSTER && value) add_long(sums + team_lane(), value);
+/* Every work-item of the group must reach this. Thousands of teams would queue for the same eight sums, so
+ * each work-group adds up its own first. */
+INLINE void sums_add(const Context *c, global long *sums, each_sum value) {
+    uint item = group_item();
+    if (item < CLUSTER) c->subtotals[item] = 0;
+    group_barrier();
+    if (team_lane() < CLUSTER && value) add_in_local_halves(c->subtotals + team_lane(), value);
+    group_barrier();
+    if (item < CLUSTER && c->subtotals[item]) add_long(sums + item, c->subtotals[item]);
 }
 
 /* ---- Forces, already scaled to fixed point: all x, then all y, then all z, so that a team's atomics fall in

@@ -230,7 +230,7 @@ INLINE uint listed_turns(const Context *c) {
 }
 
 /* A warp's share of the terms, followed by the exclusions. */
-INLINE void listed_forces(const Context *c, uint turn, bool energy) {
+INLINE void listed_forces(const Context *c, uint turn, bool energy, each_sum *sums, each_sum *listed_sums) {
     const ForceField *field = &c->p.field;
     Tally shared = tally_empty(), own = tally_empty();
     uint end = min((turn + 1) * LISTED_A_TURN, field->listed_count + field->exclusion_count);
@@ -240,6 +240,6 @@ INLINE void listed_forces(const Context *c, uint turn, bool energy) {
         else if (HAS_EXCLUSIONS)
             exclusion_forces(c, k - field->listed_count, energy, &shared);
     }
-    if (energy) tally_report(c, SUM_VIRIAL, &shared);
-    if (energy && HAS_TERMS) tally_report(c, SUM_LISTED, &own);
+    if (energy) *sums += tally_round(c, &shared);
+    if (energy && HAS_TERMS) *listed_sums += tally_round(c, &own);
 }

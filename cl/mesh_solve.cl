@@ -70,7 +70,7 @@ INLINE Waves waves_from(const Context *c, int3 first, int halved_axis, int n) {
         frequencies[axis] = as_real(point.w);
     }
     ints twice = 2 * (index[halved_axis] + as_ints(element_numbers()));
-    real copies = twice > n ? (real)0 : (twice == 0) | (twice == n) ? (real)1 : (real)2;
+    real copies = twice > n ? (real)0 : ((twice == 0) | (twice == n)) ? (real)1 : (real)2;
     return (Waves){{frequencies[0], frequencies[1], frequencies[2]}, deconvolution, copies};
 }
 

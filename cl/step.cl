@@ -61,9 +61,9 @@ INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
     Deal deal = {turns, run * groups, run * groups * max(1u, turns * 3 / 4 / max(run * groups, 1u))};
 
     uint turn = group < groups && warp < run ? group * run + warp : turn_claim(c, deal);
-    for (; turn < listed; turn = turn_after(c, deal, turn)) listed_forces(c, turn, energy);
-
-    each_sum sums = 0;
+    each_sum sums = 0, listed_sums = 0;
+    for (; turn < listed; turn = turn_after(c, deal, turn))
+        listed_forces(c, turn, energy, &sums, &listed_sums);
     for (; turn < turns; turn = turn_after(c, deal, turn)) {
         uint first = (turn - listed) * LISTS_A_TURN;
         uint end = CPU_LANES ? min(first + LISTS_A_TURN, c->p.layout.list_count) : first + 1;
@@ -71,7 +71,8 @@ INLINE void short_range_forces(const Context *c, uint latecomers, bool energy) {
             sums += list_forces(c, list + team_in_warp(), &room, energy);
         }
     }
-    if (energy) sums_add(c->record->sums + SUM_VIRIAL, sums);
+    if (energy) sums_add(c, c->record->sums + SUM_VIRIAL, sums);
+    if (energy && HAS_TERMS) sums_add(c, c->record->sums + SUM_LISTED, listed_sums);
 }
 
 INLINE void short_range_launch(Context *c, bool energy) {

@@ -26,7 +26,7 @@ INLINE each_sum tally_round(const Context *c, Tally *tally) {
 }
 
 INLINE void tally_report(const Context *c, int first_sum, Tally *tally) {
-    sums_add(c->record->sums + first_sum, tally_round(c, tally));
+    sums_add(c, c->record->sums + first_sum, tally_round(c, tally));
 }
 
 INLINE void report_fault(const Context *c, uint slot, uint fault) {

@@ -206,5 +206,5 @@ INLINE void leapfrog(const Context *c, bool measured) {
     if (!measured) return;
     if (HAS_WATERS || HAS_STARS) tally_report(c, SUM_VIRIAL, &update.virial);
     tally_report(c, SUM_KINETIC, &update.kinetic);
-    tally_report(c, SUM_MOMENTUM, &update.momentum);
+    if (c->duties & DUTY_COUPLE) tally_report(c, SUM_MOMENTUM, &update.momentum);
 }
