@@ -54,6 +54,7 @@ libfroglet_a_SOURCES += src/reference/terms.h
 
 libfroglet_a_SOURCES += src/search/density.c src/search/density.h src/search/fractions.h
 libfroglet_a_SOURCES += src/search/grid.c src/search/grid.h src/search/pair_lists.c src/search/pair_lists.h
+libfroglet_a_SOURCES += src/search/bodies.c src/search/bodies.h
 libfroglet_a_SOURCES += src/search/search.c src/search/search.h
 
 include src/device/device.am

@@ -48,6 +48,13 @@ INLINE uint slot_of_atom(const Context *c, uint atom) {
     return c->search[c->p.layout.slot_of_atom + atom];
 }
 
+#define HAS_CONSTRAINTS (HAS_WATERS || HAS_STARS)
+
+/* NO_ATOM in the gaps between the kinds of body. */
+INLINE uint leader_of(const Context *c, uint body) {
+    return HAS_CONSTRAINTS ? c->search[c->p.layout.leaders + body] : body;
+}
+
 INLINE bool is_first_item(void) {
     return get_global_id(0) == 0;
 }

@@ -62,9 +62,11 @@ typedef struct {
 
 /* Positions are fractions, so they follow the box by themselves. A body keeps its size and its spin: only its
  * centre follows, and only the centre's velocity scales against the box. */
-INLINE void body_couple(const Context *c, uint leader, Coupling coupling) {
-    int4 links = HAS_WATERS || HAS_STARS ? c->links[leader] : (int4)LINK_NONE;
-    if (links.x == LINK_FOLLOWER) return;
+INLINE void body_couple(const Context *c, uint body, Coupling coupling) {
+    uint leader = leader_of(c, body);
+    if (HAS_CONSTRAINTS ? leader == NO_ATOM : c->velocities[leader].w == 0) return;
+    int4 links =
+        HAS_CONSTRAINTS && body < c->p.layout.bodies.end[BODY_WATER] ? c->links[body] : (int4)LINK_NONE;
     int slots[5] = {leader, links.x, links.y, links.z, links.w};
     float4 velocities[5];
     float3 arms[5], centre = 0, motion = 0;
@@ -75,7 +77,7 @@ INLINE void body_couple(const Context *c, uint leader, Coupling coupling) {
         if (coupling.squeeze == 0) continue;
         int3 arm = as_int3((c->positions[slots[k]].xyz - c->positions[leader].xyz) * WRAP);
         arms[k] = (float3)(arm.x, arm.y, arm.z) * (1.0f / WRAP);
-        float mass = velocities[k].w > 0 ? 1 / velocities[k].w : 1;
+        float mass = 1 / velocities[k].w;
         total += mass;
         centre += mass * arms[k];
         motion += mass * (velocities[k].xyz - coupling.drift);
@@ -106,7 +108,7 @@ INLINE void couple(const Context *c) {
     if (too_small) new_scale = old_scale;
     coupling.squeeze = (old_scale - new_scale) / new_scale;
 
-    FOR_SHARED_OUT (slot, c->p.layout.slot_count) body_couple(c, slot, coupling);
+    FOR_SHARED_OUT (body, c->p.layout.bodies.end[BODY_ATOM], 1) body_couple(c, body, coupling);
 
     if (!is_first_item()) return;
     record->velocity_factor = coupling.velocity_factor;

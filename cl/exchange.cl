@@ -38,11 +38,24 @@ INLINE int link_to_slot(const Context *c, int link) {
     return link < 0 ? link : (int)slot_of_atom(c, link);
 }
 
+INLINE void constraints_import(const Context *c, const global int4 *links, const global float4 *shapes) {
+    if (!HAS_CONSTRAINTS) return;
+    FOR_SHARED_OUT (body, c->p.layout.bodies.end[BODY_WATER], 1) {
+        uint leader = leader_of(c, body);
+        if (leader == NO_ATOM) continue;
+        uint atom = anchors(c)[leader].w;
+        int4 to = links[atom];
+        c->links[body] = (int4)(link_to_slot(c, to.x), link_to_slot(c, to.y), link_to_slot(c, to.z),
+                                link_to_slot(c, to.w));
+        c->shapes[body] = shapes[atom];
+    }
+}
+
 /* A CPU reads the last excluded pairs as a whole vector. */
 INLINE void listed_import(const Context *c, const global uint *atoms) {
     if (!HAS_TERMS && !HAS_EXCLUSIONS) return;
     uint count = 4 * c->p.field.listed_count + 2 * (c->p.field.exclusion_count + VECTOR - 1);
-    FOR_SHARED_OUT (k, count) c->listed_slots[k] = slot_of_atom(c, atoms[k]);
+    FOR_SHARED_OUT (k, count, 1) c->listed_slots[k] = slot_of_atom(c, atoms[k]);
 }
 
 /* Puts each atom in its slot, at the image nearest to its anchor, as the lists' shifts expect. A
@@ -54,6 +67,7 @@ EXCHANGE_KERNEL(import_atoms) {
         counters_reset(c);
         if (batch.steps) control->prune_at[batch.step & 1] = batch.step, control->peak = 0;
     }
+    constraints_import(c, atom_links, atom_shapes);
     listed_import(c, listed_atoms);
     FOR_OWN_SLOTS (slot, 1) {
         uint4 anchor = anchors(c)[slot];
@@ -74,11 +88,6 @@ EXCHANGE_KERNEL(import_atoms) {
         if (batch.steps) pruned_at[slot] = position;
         force_clear(c, slot);
         if (LJ_RULE > RULE_FLAGGED) lj[slot] = atom_lj[empty ? c->p.atom_count : atom];
-        if (!HAS_WATERS && !HAS_STARS) continue;
-        int4 to = empty ? (int4)(LINK_FOLLOWER, LINK_NONE, LINK_NONE, LINK_NONE) : atom_links[atom];
-        links[slot] = (int4)(link_to_slot(c, to.x), link_to_slot(c, to.y), link_to_slot(c, to.z),
-                             link_to_slot(c, to.w));
-        if (to.x >= 0) shapes[slot] = atom_shapes[atom];
     }
 }
 

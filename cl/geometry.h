@@ -10,11 +10,11 @@ INLINE Real3 as_real3(Quad q) { return (Real3){as_real(q.x), as_real(q.y), as_re
 INLINE Real3 choose(ints is_a, Real3 a, Real3 b) { return (Real3){is_a ? a.x : b.x, is_a ? a.y : b.y, is_a ? a.z : b.z}; }
 /* clang-format on */
 
-/* Runs the statement that follows for each `k` below `count`, shared among all work-items. */
-#define FOR_SHARED_OUT(k, count)                                                                             \
+/* Runs the statement that follows for every `stride`-th `k` below `count`, shared among all work-items. */
+#define FOR_SHARED_OUT(k, count, stride)                                                                     \
     for (uint first = grid_item() * SLOTS_AN_ITEM; first < (count);                                          \
          first += (uint)get_global_size(0) * SLOTS_AN_ITEM)                                                  \
-        for (uint k = first; k < min(first + SLOTS_AN_ITEM, count); k++)
+        for (uint k = first; k < min(first + SLOTS_AN_ITEM, count); k += (stride))
 
 /* Consecutive slots, one for each lane of the work-item. Lanes past the end repeat the last. */
 INLINE Slots slots_from(uint first, uint end) {

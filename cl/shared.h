@@ -30,7 +30,7 @@ typedef struct { float x, y, z, w; } float4;
 #define BOX_BITS 30
 #define BOX_SPAN (1U << BOX_BITS)
 #define WIDEST_VECTOR 16
-#define CPU_SLOTS_AN_ITEM 256U /* a CPU work-item moves this many slots in a row */
+#define CPU_SLOTS_AN_ITEM 256U /* a CPU work-item moves this many slots, or bodies, in a row */
 #define NO_ATOM 0xffffffffU    /* in a slot that only fills a cluster up */
 
 /* Forces are summed as 32-bit integers, which gives the same bits in any order. No single contribution may
@@ -71,17 +71,28 @@ typedef struct __attribute__((aligned(8))) {
     u32 first, count;
 } Span;
 
+/* A body is what the update moves as one: a star of bonds to hydrogen, a water, or a free atom. Bodies are
+ * numbered kind by kind, with gaps that keep two kinds out of one warp. Where no atom is constrained, each
+ * slot is the body of its own number. */
+#define BODY_STAR 0
+#define BODY_WATER 1
+#define BODY_ATOM 2
+#define BODY_KINDS 3
+typedef struct {
+    u32 first[BODY_KINDS], end[BODY_KINDS];
+} BodyRanges;
+
 /* A search reaches the device as one block of words. It starts with an anchor (a uint4) for each slot: the
  * atom's position at the search, and its index. The other parts lie at these offsets. */
 typedef struct {
     u32 slot_count, list_count;
     u32 slot_of_atom, lists, entries, masks;
+    u32 leaders; /* for each body, the slot of its heavy atom */
+    BodyRanges bodies;
 } SearchLayout;
 
-/* A slot's links are the slots of the atoms that are constrained to it, or one of these. */
+/* A body's links are the slots of the atoms that are constrained to its leader, and then this. */
 #define LINK_NONE (-1)
-#define LINK_FOLLOWER (-2) /* in x: another slot moves this one, or it is empty */
-#define LINK_WATER (-3)    /* in w */
 
 /* A listed interaction. Kinds are named for their formula; `sum` says whose energy they count as. For a CPU,
  * each kind is filled up to whole vectors with terms of no strength. */
@@ -253,8 +264,8 @@ typedef struct {
     X(uint4, positions)   /* w: the charge's bits */                                                         \
     X(float4, velocities) /* w: 1 / mass */                                                                  \
     X(int, forces)                                                                                           \
-    X(float2, lj) /* two factors for the rule, or the type's bits */                                         \
-    X(int4, links)                                                                                           \
+    X(float2, lj)     /* two factors for the rule, or the type's bits */                                     \
+    X(int4, links)    /* for each star and water */                                                          \
     X(float4, shapes) /* the constrained lengths; for water, the height and half-width of the triangle */    \
     X(uint4, pruned_at)                                                                                      \
     X(u32, search)                                                                                           \

@@ -1,15 +1,11 @@
 /* Leapfrog: v(t + dt/2) = v(t - dt/2) + f(t) dt / m, then x(t + dt) = x(t) + v(t + dt/2) dt, with constraints
  * in between. The same pass clears the forces and watches how far atoms have moved.
  *
- * A lane owns a body: a free atom, a water, or a star of bonds to hydrogen. */
-
-#define BODY_ATOM 0
-#define BODY_WATER 1
-#define BODY_STAR 2
+ * A lane owns a body. */
 
 typedef struct {
     Slots slots;
-    ints present; /* other lanes repeat a slot, and count for nothing */
+    ints present; /* other lanes repeat a slot or have an empty one, and count for nothing */
     Quad position;
     Quad mark; /* where it was at the last prune or, in the step of a prune, at the search */
     Real3 old_velocity, velocity;
@@ -94,6 +90,7 @@ INLINE void movers_drift(const Context *c, const Movers *m, Update *update) {
 
 INLINE void atoms_move(const Context *c, Slots slots, ints present, Update *update) {
     Movers atoms = movers_kick(c, slots, present);
+    atoms.present &= atoms.inverse_mass > 0;
     movers_drift(c, &atoms, update);
 }
 
@@ -107,10 +104,11 @@ INLINE Movers end_kick(const Context *c, const Movers *centre, uints link) {
     return movers_kick(c, slots, linked & centre->present);
 }
 
-INLINE void molecules_move(const Context *c, Slots slots, ints present, int body, Update *update) {
-    const int count = body == BODY_WATER ? 2 : STAR_ENDS;
+INLINE void molecules_move(const Context *c, Slots bodies, Slots slots, ints present, int kind,
+                           Update *update) {
+    const int count = kind == BODY_WATER ? 2 : STAR_ENDS;
     const float dt = c->p.integrator.dt;
-    Quad links = gather(c->links, slots), shape = gather(c->shapes, slots);
+    Quad links = gather(c->links, bodies), shape = gather(c->shapes, bodies);
     uints link[4] = {links.x, links.y, links.z, links.w};
     real lengths[4] = {as_real(shape.x), as_real(shape.y), as_real(shape.z), as_real(shape.w)};
 
@@ -119,20 +117,20 @@ INLINE void molecules_move(const Context *c, Slots slots, ints present, int body
     real recoil[4];
     ints linked[4];
     UNROLL for (int h = 0; h < count; h++) {
-        ends[h] = end_kick(c, &centre, body == BODY_WATER ? link[h] & INT_MAX : link[h]);
+        ends[h] = end_kick(c, &centre, kind == BODY_WATER ? link[h] & INT_MAX : link[h]);
         linked[h] = as_ints(link[h]) >= 0;
         old[h] = short_separations(c, ends[h].position, centre.position);
         free[h] = add_times(old[h], dt, subtract(ends[h].velocity, centre.velocity));
         recoil[h] = centre.inverse_mass / ends[h].inverse_mass;
     }
 
-    if (body == BODY_WATER)
+    if (kind == BODY_WATER)
         settle(old, free, lengths[0], lengths[1], recoil[0] / (1 + 2 * recoil[0]), corrections);
     else
         shake(old, free, lengths, recoil, linked, c->p.integrator.constraint_tolerance, corrections);
 
     UNROLL for (int h = 0; h < count; h++) {
-        if (body == BODY_STAR && !any_lane(linked[h])) continue;
+        if (kind == BODY_STAR && !any_lane(linked[h])) continue;
         Real3 change = times(1 / dt, corrections[h]);
         ends[h].velocity = add(ends[h].velocity, change);
         centre.velocity = add_times(centre.velocity, -recoil[h], change);
@@ -145,31 +143,17 @@ INLINE void molecules_move(const Context *c, Slots slots, ints present, int body
     movers_drift(c, &centre, update);
 }
 
-INLINE bool slot_leads(const Context *c, uint slot, int body) {
-    if (!HAS_WATERS && !HAS_STARS) return c->velocities[slot].w > 0;
-    int4 links = c->links[slot];
-    if (body == BODY_ATOM) return links.x == LINK_NONE;
-    return body == BODY_WATER ? links.w == LINK_WATER : (links.x >= 0) & (links.w != LINK_WATER);
-}
-
-/* Moves the bodies of one kind whose leading atoms are among these slots, a vector of them at a time. */
-INLINE void bodies_move(const Context *c, uint first, uint end, int body, Update *update) {
-    uint leaders[SLOTS_AN_ITEM], count = 0;
-    for (uint slot = first; slot < end; slot++) {
-        leaders[SLOTS_AN_ITEM > 1 ? count : 0] = slot;
-        count += slot_leads(c, slot, body);
-    }
-    for (uint k = 0; k < min(count, SLOTS_AN_ITEM); k += VECTOR) {
-        Slots slots;
-        UNROLL for (uint l = 0; l < VECTOR; l++) {
-            slots.at[l] = leaders[SLOTS_AN_ITEM > 1 ? min(k + l, count - 1) : 0];
-        }
-        ints present = k + element_numbers() < count;
-        if (body == BODY_ATOM)
-            atoms_move(c, slots, present, update);
-        else
-            molecules_move(c, slots, present, body, update);
-    }
+/* Moves a vector of bodies from number `first` on, if they are of this kind. */
+INLINE void bodies_move(const Context *c, uint first, int kind, Update *update) {
+    uint end = c->p.layout.bodies.end[kind];
+    if (first < c->p.layout.bodies.first[kind] || first >= end) return;
+    Slots bodies = slots_from(first, end), slots;
+    UNROLL for (int l = 0; l < VECTOR; l++) slots.at[l] = leader_of(c, bodies.at[l]);
+    ints present = first + element_numbers() < end;
+    if (kind == BODY_ATOM)
+        atoms_move(c, slots, present, update);
+    else
+        molecules_move(c, bodies, slots, present, kind, update);
 }
 
 INLINE void counters_reset(const Context *c) {
@@ -195,16 +179,14 @@ INLINE void step_close(const Context *c, const Update *update) {
 
 INLINE void leapfrog(const Context *c, bool measured) {
     Update update = {measured, tally_empty(), tally_empty(), tally_empty()};
-    uint slots = c->p.layout.slot_count, stride = (uint)get_global_size(0) * SLOTS_AN_ITEM;
-    for (uint first = grid_item() * SLOTS_AN_ITEM; first < slots; first += stride) {
-        uint end = SLOTS_AN_ITEM > 1 ? min(first + SLOTS_AN_ITEM, slots) : first + 1;
-        if (HAS_WATERS) bodies_move(c, first, end, BODY_WATER, &update);
-        if (HAS_STARS) bodies_move(c, first, end, BODY_STAR, &update);
-        if (HAS_FREE_ATOMS) bodies_move(c, first, end, BODY_ATOM, &update);
+    FOR_SHARED_OUT (body, c->p.layout.bodies.end[BODY_ATOM], VECTOR) {
+        if (HAS_STARS) bodies_move(c, body, BODY_STAR, &update);
+        if (HAS_WATERS) bodies_move(c, body, BODY_WATER, &update);
+        if (HAS_FREE_ATOMS) bodies_move(c, body, BODY_ATOM, &update);
     }
     if (get_global_id(0) == get_global_size(0) - 1) step_close(c, &update);
     if (!measured) return;
-    if (HAS_WATERS || HAS_STARS) tally_report(c, SUM_VIRIAL, &update.virial);
+    if (HAS_CONSTRAINTS) tally_report(c, SUM_VIRIAL, &update.virial);
     tally_report(c, SUM_KINETIC, &update.kinetic);
     if (c->duties & DUTY_COUPLE) tally_report(c, SUM_MOMENTUM, &update.momentum);
 }

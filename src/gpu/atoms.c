@@ -17,13 +17,10 @@ static bool upload_lj(Gpu *gpu, Error *err) {
 }
 
 static void link_bodies(const System *system, int4 *links, float4 *shapes) {
-    const int4 alone = {LINK_NONE, LINK_NONE, LINK_NONE, LINK_NONE};
-    for (int i = 0; i < system->atom_count; i++) links[i] = alone;
     FOR_EACH (const Water, water, system->waters) {
         int oxygen = water->oxygen;
         double half_width = water->hh / 2, height = sqrt(water->oh * water->oh - half_width * half_width);
-        links[oxygen] = (int4){oxygen + 1, oxygen + 2, LINK_NONE, LINK_WATER};
-        links[oxygen + 1].x = links[oxygen + 2].x = LINK_FOLLOWER;
+        links[oxygen] = (int4){oxygen + 1, oxygen + 2, LINK_NONE, LINK_NONE};
         shapes[oxygen] = (float4){(float)height, (float)half_width, 0, 0};
     }
     FOR_EACH (const Star, star, system->stars) {
@@ -32,7 +29,6 @@ static void link_bodies(const System *system, int4 *links, float4 *shapes) {
         for (int k = 0; k < star->count; k++) {
             ends[k] = star->ends[k];
             lengths[k] = (float)star->lengths[k];
-            links[ends[k]].x = LINK_FOLLOWER;
         }
         links[star->centre] = (int4){ends[0], ends[1], ends[2], ends[3]};
         shapes[star->centre] = (float4){lengths[0], lengths[1], lengths[2], lengths[3]};

@@ -42,10 +42,6 @@ static void reserve_slots(Gpu *gpu) {
     BUFFER_RESERVE(device, gpu->pruned_at, slots);
     BUFFER_RESERVE(device, gpu->snapshot, CONTROL_SLOTS + slots);
     if (gpu->variant.lj_rule > RULE_FLAGGED) BUFFER_RESERVE(device, gpu->lj, slots);
-    if (gpu->variant.has_waters || gpu->variant.has_stars) {
-        BUFFER_RESERVE(device, gpu->links, slots);
-        BUFFER_RESERVE(device, gpu->shapes, slots);
-    }
 }
 
 bool gpu_configure(Gpu *gpu, const Box *box, Error *err) {

@@ -21,19 +21,18 @@ static size_t claiming_groups(const Gpu *gpu) {
     return 4 * (size_t)gpu->parameters.copies;
 }
 
-static size_t groups_by_slot(const Gpu *gpu) {
-    u32 slots = gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : (u32)gpu->variant.update_group;
-    return DIVIDE_UP(gpu->parameters.layout.slot_count, slots);
+static size_t groups_for(const Gpu *gpu, u32 count) {
+    return DIVIDE_UP(count, gpu->variant.cpu_lanes ? CPU_SLOTS_AN_ITEM : (u32)gpu->variant.update_group);
 }
 
 static void launch_by_slot(Gpu *gpu, KernelId id, Batch batch) {
-    gpu_launch(gpu, id, batch, groups_by_slot(gpu), gpu->variant.update_group);
+    gpu_launch(gpu, id, batch, groups_for(gpu, gpu->parameters.layout.slot_count), gpu->variant.update_group);
 }
 
-/* These loop over the slots. A GPU gets few enough work-groups that their sums do not queue for the Record.
+/* These loop over the bodies. A GPU gets few enough work-groups that their sums do not queue for the Record.
  */
 static void launch_update(Gpu *gpu, KernelId id, Batch batch) {
-    size_t groups = groups_by_slot(gpu),
+    size_t groups = groups_for(gpu, gpu->parameters.layout.bodies.end[BODY_ATOM]),
            most = (size_t)compute_units(gpu) * 2 * ITEMS_A_UNIT / gpu->variant.update_group;
     gpu_launch(gpu, id, batch, gpu->variant.cpu_lanes ? groups : MIN(groups, most),
                gpu->variant.update_group);

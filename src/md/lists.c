@@ -111,6 +111,8 @@ void lists_bind(Md *md) {
     gpu->search.raw = md->current->buffer;
     BUFFER_RESERVE(md->device, gpu->inner, CLUSTER * result->entries);
     BUFFER_RESERVE(md->device, gpu->inner_spans, result->layout.list_count);
+    BUFFER_RESERVE(md->device, gpu->links, result->layout.bodies.end[BODY_WATER]);
+    BUFFER_RESERVE(md->device, gpu->shapes, result->layout.bodies.end[BODY_WATER]);
     gpu_rebind(gpu);
 }
 

@@ -264,6 +264,8 @@ static void build_column(Grid *grid, int column, const Edges *edges) {
         u32 first = clusters * k / supers * CLUSTER, last = MIN(clusters * (k + 1) / supers * CLUSTER, count);
         build_super(grid, start.super + k, (start.slot + first) / CLUSTER, atoms + first, (int)(last - first),
                     edges);
+        grid->supers[start.super + k].column[0] = column / grid->columns[1];
+        grid->supers[start.super + k].column[1] = column % grid->columns[1];
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     u32 low[3], high[3];      /* and its bounds in fractions; along z they never fall within a column */
     u32 widest[3];            /* the largest half-width of one cluster, in fractions */
     u32 first_cluster;
-    int clusters;
+    int clusters, column[2];
     u8 atoms[SUPER], lj_atoms[SUPER]; /* as in a PairList */
     float centres[3][SUPER], halves[3][SUPER];
     u32 origins[SUPER][3];

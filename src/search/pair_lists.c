@@ -132,6 +132,22 @@ static inline int shift_along(int shift, int axis) {
     return (axis == 0 ? shift : axis == 1 ? shift / 3 : shift / 9) % 3 - 1;
 }
 
+/* Whether `to` lies ahead of `from` (1) or behind it (-1), the short way round a ring; 0 if neither. */
+static inline int round_the_ring(int from, int to, int size) {
+    int ahead = to - from + (to < from ? size : 0);
+    return ahead == 0 || 2 * ahead == size ? 0 : 2 * ahead < size ? 1 : -1;
+}
+
+/* Of two super-clusters, the one behind lists the other: along x, else along y, else along their column. So
+ * each lists half of its neighbours wherever it lies in the box, and all lists are about as long. Where
+ * neither is behind, the first does. */
+static inline bool takes_the_pair(u32 own, u32 other, int across, const ColumnStart *column) {
+    bool same_column = column->super <= own && own < column[1].super;
+    int ahead =
+        same_column ? round_the_ring((int)own, (int)other, (int)(column[1].super - column->super)) : across;
+    return ahead ? ahead > 0 : other >= own;
+}
+
 VECTORISED static bool find_neighbours(Lister *lister, u32 index, int shift) {
     const Grid *grid = lister->grid;
     const SuperCluster *own = &grid->supers[index];
@@ -150,11 +166,15 @@ VECTORISED static bool find_neighbours(Lister *lister, u32 index, int shift) {
     for (int x = (int)(low[0] * across); x <= (int)(high[0] * across); x++) {
         for (int y = (int)(low[1] * along); y <= (int)(high[1] * along); y++) {
             const ColumnStart *column = &grid->starts[x * grid->columns[1] + y];
+            int ahead = round_the_ring(own->column[0], x, grid->columns[0]);
+            if (!ahead) ahead = round_the_ring(own->column[1], y, grid->columns[1]);
+            if (ahead < 0) continue;
             u32 end = column[1].super;
-            for (u32 other = first_reaching(grid->supers, MAX(column->super, index), end, low[2]);
+            for (u32 other = first_reaching(grid->supers, column->super, end, low[2]);
                  other < end && grid->supers[other].low[2] <= high[2]; other++) {
                 u8 near[SUPER];
-                if (!clusters_in_range(own, &grid->supers[other], offset, (float)lister->rules->radius, near))
+                if (!takes_the_pair(index, other, ahead, column) ||
+                    !clusters_in_range(own, &grid->supers[other], offset, (float)lister->rules->radius, near))
                     continue;
                 lister->out->shifts |= 1U << shift;
                 if (!add_neighbour(lister, other, near)) return false;
@@ -189,8 +209,7 @@ static inline void mask_cluster(Lister *lister, const SuperCluster *own, int a) 
         u32 atom = grid->anchors[cluster * CLUSTER + i].w;
         for (size_t k = system->exclusion_start[atom]; k < system->exclusion_start[atom + 1]; k++) {
             u32 slot = grid->slot_of_atom[system->excluded[k]];
-            if (slot > cluster * CLUSTER + i)
-                mask_pairs(lister, a, slot / CLUSTER, ~((uint64_t)1 << (slot % CLUSTER * CLUSTER + i)));
+            mask_pairs(lister, a, slot / CLUSTER, ~((uint64_t)1 << (slot % CLUSTER * CLUSTER + i)));
         }
     }
     FOR_EACH (Neighbour, neighbour, lister->neighbours) {

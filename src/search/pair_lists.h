@@ -1,5 +1,5 @@
-/* The outer pair lists of a sorted grid. A cluster lists the clusters at or after itself whose bounding boxes
- * come within the radius of its own, so that each pair appears once. */
+/* The outer pair lists of a sorted grid. Of two clusters whose bounding boxes come within the radius, one
+ * lists the other, so that each pair appears once. */
 #ifndef FROGLET_SEARCH_PAIR_LISTS_H
 #define FROGLET_SEARCH_PAIR_LISTS_H
 

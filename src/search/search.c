@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "search/bodies.h"
 #include "search/pair_lists.h"
 
 #include <omp.h>
@@ -17,6 +18,7 @@ typedef struct {
 struct Search {
     const System *system;
     Grid grid;
+    Bodies bodies;
     int threads;
     Lister *listers[MOST_THREADS];
     int share_count;
@@ -32,12 +34,14 @@ bool search_create(Search **result, const System *system, const bool *has_lj, in
     Search *search = *result;
     search->system = system;
     search->threads = MIN(threads, MOST_THREADS);
-    return grid_create(&search->grid, system->atom_count, has_lj, err);
+    return grid_create(&search->grid, system->atom_count, has_lj, err) &&
+           bodies_create(&search->bodies, system, err);
 }
 
 void search_free(Search *search) {
     if (!search) return;
     grid_free(&search->grid);
+    bodies_free(&search->bodies);
     for (int k = 0; k < MOST_THREADS; k++) lister_free(search->listers[k]);
     for (int k = 0; k < MOST_SHARES; k++) pair_lists_free(&search->shares[k].lists);
     free(search);
@@ -71,6 +75,10 @@ static bool build_lists(Search *search, const ListRules *rules, int threads, Err
                                   "out of memory for the pair lists; use fewer atoms or a shorter cut-off");
 }
 
+static bool has_constraints(const Search *search) {
+    return search->bodies.ranges.first[BODY_ATOM] > 0;
+}
+
 static bool lay_out(Search *search, SearchResult *result, Error *err) {
     size_t lists = 0, entries = 0, masks = 0;
     u32 shifts = 0;
@@ -86,17 +94,21 @@ static bool lay_out(Search *search, SearchResult *result, Error *err) {
     }
     const Grid *grid = &search->grid;
     size_t slot_of_atom = grid->slot_count * (sizeof(uint4) / sizeof(u32));
-    size_t first_list = slot_of_atom + ROUND_UP((size_t)grid->atom_count, 8);
+    BodyRanges bodies = search->bodies.ranges;
+    size_t leaders = slot_of_atom + grid->atom_count;
+    size_t first_list = ROUND_UP(leaders + (has_constraints(search) ? bodies.end[BODY_ATOM] : 0), 8);
+    if (!has_constraints(search)) bodies.end[BODY_ATOM] = grid->slot_count;
     size_t first_entry = first_list + lists * (sizeof(PairList) / sizeof(u32));
     size_t first_mask = first_entry + entries, words = first_mask + 2 * (masks + 4); /* 4: read, not used */
     if (words > UINT32_MAX)
         return fail_with(err, STATUS_DEVICE,
                          "the pair lists would pass 16 GB; use fewer atoms or a shorter cut-off");
-    *result = (SearchResult){{grid->slot_count, lists, slot_of_atom, first_list, first_entry, first_mask},
-                             words,
-                             entries,
-                             (int)grid->super_count,
-                             __builtin_popcount(shifts)};
+    *result = (SearchResult){
+        {grid->slot_count, lists, slot_of_atom, first_list, first_entry, first_mask, leaders, bodies},
+        words,
+        entries,
+        (int)grid->super_count,
+        __builtin_popcount(shifts)};
     return true;
 }
 
@@ -122,6 +134,7 @@ static void copy_part(void *to, const void *from, size_t bytes, int k, int parts
 void search_pack(const Search *search, const SearchResult *result, u32 *words) {
     const SearchLayout *layout = &result->layout;
     const Grid *grid = &search->grid;
+    if (has_constraints(search)) bodies_list(&search->bodies, grid, search->threads, words + layout->leaders);
 #pragma omp parallel for num_threads(search->threads) schedule(static)
     for (int k = 0; k < search->share_count; k++) {
         const Share *share = &search->shares[k];
