@@ -17,7 +17,7 @@ blames() {
 
 # The missed pairs attract, so without them the pressure is too high, the more so the older the list.
 blames_the_buffer() {
-    blames argon pair_list.buffer --set pair_list.buffer=0 --set pair_list.lifetime=40
+    blames argon pair_list.buffer --set pair_list.buffer=0 --set pair_list.lifetime=40 --set run.measure.steps=12000
     holds stdout '.audit.missed_pairs > 0'
     holds stdout '.audit.search | last.missed_pairs > first.missed_pairs and (last.pressure_error | min) > 0'
 }
