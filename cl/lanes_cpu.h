@@ -120,6 +120,34 @@ INLINE void read_ahead(const global void *words, uint count) {
 #define local_load(pointer) (*(const local loose_real *)(pointer))
 #define local_store(pointer, value) (*(local loose_real *)(pointer) = (value))
 
+/* What lies past `count` may be another thread's: it can be read and ignored, but not written. */
+INLINE void floats_store(global float *floats, int count, real values) {
+    if (count >= VECTOR)
+        *(global loose_real *)floats = values;
+    else
+        for (int l = 0; l < count; l++) floats[l] = values[l];
+}
+
+INLINE uints words_take(global int *words, int count) {
+    uints values = *(const global loose_uints *)words;
+    floats_store((global float *)words, count, 0);
+    return values;
+}
+
+INLINE void pairs_store(global float2 *pairs, int count, real x, real y) {
+    real low, high;
+    low.even = x.lo, high.even = x.hi;
+    low.odd = y.lo, high.odd = y.hi;
+    floats_store((global float *)pairs, 2 * count, low);
+    floats_store((global float *)pairs + VECTOR, 2 * count - VECTOR, high);
+}
+
+INLINE void pairs_split(const global float2 *pairs, local float *x, local float *y) {
+    real low = ((const global loose_real *)pairs)[0], high = ((const global loose_real *)pairs)[1];
+    local_store(x, (real)(low.even, high.even));
+    local_store(y, (real)(low.odd, high.odd));
+}
+
 INLINE uints cluster_slots(const global uint *clusters, bool listed, Slots *slots) {
     UNROLL for (int l = 0; l < VECTOR; l++) slots->at[l] = clusters[l / CLUSTER] * CLUSTER + l % CLUSTER;
 #if VECTOR == 16

@@ -113,6 +113,22 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define local_load(pointer) (*(pointer))
 #define local_store(pointer, value) (*(pointer) = (value))
 
+/* These move an element for each lane of the work-item, and write at most `count`, which is positive. */
+#define floats_store(floats, count, values) (*(floats) = (values))
+#define pairs_store(pairs, count, x, y) (*(pairs) = (float2)(x, y))
+
+/* Clears what it reads. */
+INLINE uints words_take(global int *words, int count) {
+    uints values = *words;
+    *words = 0;
+    return values;
+}
+
+INLINE void pairs_split(const global float2 *pairs, local float *x, local float *y) {
+    *x = pairs->x;
+    *y = pairs->y;
+}
+
 #define load_bytes(bytes) ((uint) * (bytes)) /* one for each lane of the work-item */
 
 /* The slots of consecutive clusters, one for each lane. `clusters` points to this work-item's. */

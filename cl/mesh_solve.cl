@@ -11,30 +11,25 @@ INLINE const global float4 *mesh_axis(const Context *c, int axis) {
     return c->mesh_axes + (axis > 0 ? c->p.mesh.nx : 0) + (axis > 1 ? c->p.mesh.ny : 0);
 }
 
-/* Reads and clears a point of the integer mesh. */
-INLINE float mesh_take(const Context *c, size_t point) {
-    uint sum = 0;
-    for (uint copy = 0; copy < (CPU_LANES ? c->p.copies : 1); copy++) {
-        global int *weight = c->mesh_weights + mesh_copy_start(c, copy) + point;
-        sum += *weight;
-        *weight = 0;
-    }
-    return (float)(int)sum * (1 / c->p.mesh.weight_scale);
+/* Reads and clears points of the integer mesh: one for each lane, but at most `count`. */
+INLINE real mesh_take(const Context *c, size_t point, int count) {
+    uints sum = 0;
+    for (uint copy = 0; copy < (CPU_LANES ? c->p.copies : 1); copy++)
+        sum += words_take(c->mesh_weights + mesh_copy_start(c, copy) + point, count);
+    return to_real(as_ints(sum)) * (1 / c->p.mesh.weight_scale);
 }
 
-/* Runs the statement that follows for each `row` and `column`, shared among the work-group. A CPU takes every
- * `stride`-th column. */
+/* Runs the statement that follows for each `row` and `column`, shared among the work-group. A CPU takes a
+ * vector of columns at a time. */
 #if CPU_LANES
-#define FOR_COLUMNS(stride, rows, width)                                                                     \
+#define FOR_VECTORS(rows, width)                                                                             \
     for (int row = 0; row < (rows); row++)                                                                   \
-        for (int column = 0; column < (width); column += stride)
+        for (int column = 0; column < (width); column += VECTOR)
 #else
-#define FOR_COLUMNS(stride, rows, width)                                                                     \
+#define FOR_VECTORS(rows, width)                                                                             \
     for (int item = group_item(), row, column;                                                               \
          row = quotient(item, width), column = item - row * (width), row < (rows); item += group_size())
 #endif
-#define FOR_POINTS(rows, width) FOR_COLUMNS(1, rows, width)
-#define FOR_VECTORS(rows, width) FOR_COLUMNS(VECTOR, rows, width)
 
 /* Returns T(k), by cubic Hermite interpolation, and gives its slope. Coulomb's table holds k^2 T(k). */
 INLINE real split_transform(const Context *c, bool coulomb, real k, real inverse_k, real *slope) {
@@ -98,9 +93,9 @@ INLINE real waves_solve(const Context *c, Edges inverse, int channel, const Wave
 
 INLINE void band_to_floats(const Context *c, int band) {
     int words = c->p.mesh.row_pitch * c->p.mesh.band;
-    for (int k = group_item(); k < words; k += group_size()) {
+    for (int k = group_item() * VECTOR; k < words; k += group_size() * VECTOR) {
         size_t point = (size_t)band * words + k;
-        c->mesh[point] = mesh_take(c, point);
+        floats_store(c->mesh + point, words - k, mesh_take(c, point, words - k));
     }
 }
 
@@ -196,13 +191,13 @@ INLINE void columns_transform(Sheet in, Sheet out, int n, const local float2 *tu
 
 INLINE void sheet_exchange(Sheet s, int rows, global float2 *spectrum, int stride, bool outwards) {
     group_barrier();
-    FOR_POINTS (rows, s.width) {
+    FOR_VECTORS (rows, s.width) {
         local float *point = s.at + row * s.pitch + column;
         global float2 *stored = spectrum + row * stride + column;
         if (outwards)
-            *stored = (float2)(point[0], point[IMAGINARY]);
+            pairs_store(stored, s.width - column, local_load(point), local_load(point + IMAGINARY));
         else
-            point[0] = stored->x, point[IMAGINARY] = stored->y;
+            pairs_split(stored, point, point + IMAGINARY);
     }
 }
 
@@ -212,9 +207,9 @@ INLINE void plane_forward(const Context *c, int plane) {
     Sheet points = sheet(c, 0, n.x), between = sheet(c, 1, halved), waves = sheet(c, 0, halved);
     group_barrier();
     const local float2 *x_turns = turns_load(c, 0, 0, n.x), *y_turns = turns_load(c, 1, 1, n.y);
-    FOR_POINTS (n.y, n.x) {
-        points.at[row * points.pitch + column] =
-            mesh_take(c, (plane * n.y + row) * c->p.mesh.row_pitch + column);
+    FOR_VECTORS (n.y, n.x) {
+        real weights = mesh_take(c, (plane * n.y + row) * c->p.mesh.row_pitch + column, n.x - column);
+        local_store(points.at + (row * points.pitch + column), weights);
     }
     columns_transform(points, between, n.y, y_turns, FORWARD | FROM_REAL | TRANSPOSED);
     columns_transform(between, waves, n.x, x_turns, FORWARD);
@@ -257,8 +252,9 @@ INLINE void plane_backward(const Context *c, int plane) {
     columns_transform(waves, between, n.x, x_turns, BACKWARD | TRANSPOSED);
     columns_transform(between, points, n.y, y_turns, BACKWARD | TO_REAL);
     group_barrier();
-    FOR_POINTS (n.y, n.x) {
-        c->mesh[(plane * n.y + row) * c->p.mesh.row_pitch + column] = points.at[row * points.pitch + column];
+    FOR_VECTORS (n.y, n.x) {
+        real potential = local_load(points.at + (row * points.pitch + column));
+        floats_store(c->mesh + ((plane * n.y + row) * c->p.mesh.row_pitch + column), n.x - column, potential);
     }
 }
 

@@ -167,16 +167,20 @@ INLINE void row_exchange(local int *words, global int *weights, const global flo
 }
 #endif
 
-/* Adds the tile to the integer mesh, or fills it from the potential. */
+/* Adds the tile to the integer mesh, or fills it from the potential. On a CPU, the rows are often in another
+ * core's cache. */
 INLINE void tile_exchange(const Context *c, const Tile *tile, int channel, bool outwards) {
     int3 n = mesh_size(c), corner = tile->corner;
     global int *weights = c->mesh_weights + mesh_copy_start(c, c->copy) + channel * mesh_words(c);
     const global float *potential = c->mesh + channel * mesh_words(c);
+    const global float *mesh = outwards ? (const global float *)weights : potential;
+    int next_plane = n.y * c->p.mesh.row_pitch + around(corner.x, n.x);
     for (int row = group_item() / TILE_ROW_ITEMS; row < tile->size.y * tile->size.z;
          row += group_size() / TILE_ROW_ITEMS) {
         int z = quotient(row, tile->size.y), y = row - z * tile->size.y;
         int start = (around(corner.z + z, n.z) * n.y + around(corner.y + y, n.y)) * c->p.mesh.row_pitch;
         local int *words = c->scratch + row * tile->size.x;
+        read_ahead(mesh + start + next_plane, 32);
         row_exchange(words, weights + start, potential + start, corner.x, tile->size.x, n.x, outwards);
     }
 }

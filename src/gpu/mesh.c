@@ -121,6 +121,7 @@ bool mesh_upload(Gpu *gpu, const Box *box, Error *err) {
     buffer_clear(gpu->device, &gpu->mesh_weights.raw);
     if (!variant_mesh_is_small(&gpu->variant, gpu->plan))
         return fft_create(&gpu->fft, gpu->device, size, meshes, &gpu->mesh.raw, err);
-    BUFFER_RESERVE(gpu->device, gpu->spectrum, (size_t)meshes * size[0] * (size[1] / 2 + 1) * size[2]);
+    BUFFER_RESERVE(gpu->device, gpu->spectrum,
+                   (size_t)meshes * size[0] * (size[1] / 2 + 1) * size[2] + MESH_SLACK);
     return true;
 }
