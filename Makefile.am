@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS) $(CHECK_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -fno-math-errno -pthread $(OPENMP_CFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir) --embed-dir=. -D_GNU_SOURCE $(DEPS_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = -std=c23 -Wall -Wextra -fno-math-errno -pthread $(OPENMP_CFLAGS)
 FROGLET_LIBS = libfroglet.a $(DEPS_LIBS) -lm
 EXTRA_DIST =
 CLEANFILES =

@@ -7,7 +7,9 @@ AM_SILENT_RULES([yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 AC_PROG_AWK
-AC_PROG_CC
+AC_PROG_CC([gcc-16 gcc])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[static_assert(__GNUC__ >= 16);]])], [],
+    [AC_MSG_ERROR([froglet needs GCC 16 or later; if it is installed, name it as CC=...])])
 : "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR

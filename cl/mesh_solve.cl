@@ -162,8 +162,8 @@ INLINE void columns_transform(Sheet in, Sheet out, int n, const local float2 *tu
     int vectors = (in.width + VECTOR - 1) / VECTOR;
     for (int item = group_item(); item < (n / 2 + 1) * vectors; item += group_size()) {
         int k = quotient(item, vectors), column = (item - k * vectors) * VECTOR;
-#define RE(j) local_load(in.at + (j)*in.pitch + column)
-#define IM(j) (how & FROM_REAL ? (real)0 : local_load(in.at + IMAGINARY + (j)*in.pitch + column))
+#define RE(j) local_load(in.at + (j) * in.pitch + column)
+#define IM(j) (how & FROM_REAL ? (real)0 : local_load(in.at + IMAGINARY + (j) * in.pitch + column))
         float middle = n % 2 ? 0 : k % 2 ? -1 : 1;
         real re_cos = RE(0) + middle * RE(n / 2), im_cos = IM(0) + middle * IM(n / 2), re_sin = 0, im_sin = 0;
         _Pragma("unroll 4") for (int j = 1, angle = k; 2 * j < n; j++) {

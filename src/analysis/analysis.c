@@ -71,7 +71,7 @@ void analysis_finish(Analysis *analysis) {
 }
 
 void analysis_save(const Analysis *analysis, Bytes *record) {
-    RecordHeader header = {RECORD_VERSION, analysis->rdf != NULL, analysis->msd != NULL};
+    RecordHeader header = {RECORD_VERSION, analysis->rdf != nullptr, analysis->msd != nullptr};
     bytes_append(record, &header, sizeof header);
     statistics_save(&analysis->statistics, record);
     if (analysis->rdf) rdf_save(analysis->rdf, record);
@@ -94,5 +94,5 @@ bool analysis_restore(Analysis *analysis, const System *system, ByteReader *reco
 void analysis_free(Analysis *analysis) {
     rdf_free(analysis->rdf);
     msd_free(analysis->msd);
-    *analysis = (Analysis){0};
+    *analysis = (Analysis){};
 }

@@ -18,7 +18,7 @@
 /* Starts from zero. A minimisation's may stay so: that can be saved, restored and freed too. */
 typedef struct {
     Statistics statistics;
-    Rdf *rdf; /* NULL unless asked for */
+    Rdf *rdf; /* nullptr unless asked for */
     Msd *msd;
     bool reduced; /* the units */
 } Analysis;

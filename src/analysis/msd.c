@@ -117,7 +117,7 @@ void msd_add_frame(Msd *msd, int64_t step, const State *state) {
 
 void msd_finish(Msd *msd) {
     free(msd->rows);
-    msd->rows = NULL;
+    msd->rows = nullptr;
     msd->progress.finished = true;
 }
 
@@ -145,7 +145,7 @@ bool msd_fit(const Msd *msd, MsdFit *fit) {
     if (longest < 2) return false;
     double diffusions[GROUPS], intercepts[GROUPS];
     for (int group = 0; group < GROUPS; group++) {
-        Moments line = {0};
+        Moments line = {};
         for (int lag = first; lag <= last; lag++)
             moments_add(&line, msd_time(msd, lag), group_value(msd, group, lag));
         diffusions[group] = moments_slope(&line) / 6;

@@ -44,7 +44,7 @@ static size_t row_size(const Rdf *rdf) {
 
 static void assign_kinds(Rdf *rdf) {
     const System *system = rdf->system;
-    int atoms[MAX_ATOM_TYPES] = {0};
+    int atoms[MAX_ATOM_TYPES] = {};
     for (int i = 0; i < system->atom_count; i++) atoms[system->atoms[i].type]++;
     rdf->kind_count = MIN(system->type_count, RDF_MAX_KINDS);
     for (int type = 0, next = 0; type < system->type_count; type++) {
@@ -135,8 +135,8 @@ bool rdf_add_frame(Rdf *rdf, int64_t step, const State *state, Error *err) {
     int bins = (int)fmin((double)progress->bins, box_width(&state->box) / 2 / progress->bin_width);
     if (progress->frames % FULL_RANGE_EVERY)
         bins = MIN(bins, (int)(wanted_range(rdf->system) / 2 / progress->bin_width));
-    Neighbours *neighbours = NULL;
-    double *rows = NULL;
+    Neighbours *neighbours = nullptr;
+    double *rows = nullptr;
     bool ok = ALLOCATE(rows, CHUNKS * row_size(rdf), err) &&
               neighbours_create(&neighbours, state, bins * progress->bin_width, err);
     for (int kind = 0; ok && kind < rdf->kind_count; kind++) {

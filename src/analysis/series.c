@@ -11,7 +11,7 @@
 enum { ERROR_PARTS = 10, SPECTRUM_PARTS = 40 };
 
 EstimateText estimate_text(Estimate estimate) {
-    EstimateText text = {0};
+    EstimateText text = {};
     double value = estimate.value, error = estimate.error;
     bool exact = error <= 1e-7 * fabs(value);
     int decimals = exact ? 0 : (int)fmax(0, 1 - floor(log10(error)));
@@ -63,27 +63,27 @@ static void halve_blocks(Series *series) {
 void series_add(Series *series, double t, double y) {
     if (!series->block_count || series->blocks[series->block_count - 1].count == series->blocks[0].count) {
         if (series->block_count == SERIES_BLOCKS) halve_blocks(series);
-        series->blocks[series->block_count++] = (Moments){0};
+        series->blocks[series->block_count++] = (Moments){};
     }
     moments_add(&series->blocks[series->block_count - 1], t, y);
 }
 
 int series_parts(const Series *series, int limit, Moments *parts) {
     int count = MIN(limit, series->block_count);
-    for (int k = 0; k < count; k++) parts[k] = (Moments){0};
+    for (int k = 0; k < count; k++) parts[k] = (Moments){};
     for (int k = 0; k < series->block_count; k++)
         moments_merge(&parts[k * count / series->block_count], &series->blocks[k]);
     return count;
 }
 
 Moments series_total(const Series *series) {
-    Moments total = {0};
+    Moments total = {};
     series_parts(series, 1, &total);
     return total;
 }
 
 Estimate weighted_mean(const double *values, const double *weights, int count) {
-    Moments total = {0};
+    Moments total = {};
     int used = 0;
     for (int k = 0; k < count; k++) {
         if (weights[k] <= 0) continue;
@@ -136,7 +136,7 @@ Estimate series_slope(const Series *series) {
     int count = series_parts(series, SPECTRUM_PARTS, parts);
     if (count < 3 || total.tt <= 0) return slope;
 
-    double powers[SPECTRUM_PARTS] = {0};
+    double powers[SPECTRUM_PARTS] = {};
     for (int k = 2; k < count; k++) {
         double sum = 0;
         for (int n = 0; n < count; n++)

@@ -11,13 +11,13 @@
 
 #include <string.h>
 
-_Static_assert((int)FROGLET_WRITE == (int)STATUS_WRITE, "the two sets of statuses are the same");
-_Static_assert((int)ENERGY_TERM_COUNT <= (int)FROGLET_MAX_TERMS, "every term has room");
+static_assert((int)FROGLET_WRITE == (int)STATUS_WRITE, "the two sets of statuses are the same");
+static_assert((int)ENERGY_TERM_COUNT <= (int)FROGLET_MAX_TERMS, "every term has room");
 
 struct Froglet {
     Input input;
     FrogletObserver observer;
-    Device *device; /* NULL for the reference sums */
+    Device *device; /* nullptr for the reference sums */
     Md *md;         /* made when first needed */
     bool loaded, checked;
 
@@ -46,7 +46,7 @@ static FrogletStatus leave(Froglet *simulation, bool ok) {
     return ok ? FROGLET_OK : (FrogletStatus)simulation->error.status;
 }
 
-const char *froglet_version(void) {
+const char *froglet_version() {
     return PACKAGE_VERSION;
 }
 
@@ -56,7 +56,7 @@ static bool load(Froglet *simulation, const char *path, const FrogletOptions *op
     DeviceOptions device = {.choice = options->device, .threads = options->threads};
     if (!options->reference && !device_open(&simulation->device, &device, err)) return false;
 
-    Bytes notices = {0};
+    Bytes notices = {};
     bytes_append(&notices, input->notices.at, input->notices.count);
     if (simulation->device) bytes_printf(&notices, "device: %s\n", device_info(simulation->device)->name);
     observer_notify(&simulation->observer, &notices);
@@ -68,7 +68,7 @@ static bool load(Froglet *simulation, const char *path, const FrogletOptions *op
 }
 
 FrogletStatus froglet_load(Froglet **simulation, const char *path, const FrogletOptions *options) {
-    static const FrogletOptions defaults = {0};
+    static const FrogletOptions defaults = {};
     if (!options) options = &defaults;
     Froglet *created = *simulation = calloc(1, sizeof *created);
     if (!created) return FROGLET_DEVICE;
@@ -128,13 +128,13 @@ static bool begin_stage(Froglet *simulation, int index) {
     if (index < 0) return fail_with(err, STATUS_INPUT, "the input has no stage of dynamics to take steps of");
     if (!end_stage(simulation) || !need_engine(simulation)) return false;
     simulation->checked = simulation->checked || startup_check(simulation->md, &input->system, &input->method,
-                                                               &simulation->state, &(StartupCheck){0}, err);
+                                                               &simulation->state, &(StartupCheck){}, err);
     if (!simulation->checked) return false;
 
     simulation->stage = index;
     simulation->dynamics = stage_dynamics(input, index);
     simulation->dynamics.seed += simulation->beginnings++; /* a thermostat must not repeat its noise */
-    Bytes notices = {0};
+    Bytes notices = {};
     simulation->under_way = stage_prepare(input, index, &simulation->state, &notices, err) &&
                             md_begin(simulation->md, &simulation->state, &simulation->dynamics, err);
     observer_notify(&simulation->observer, &notices);
@@ -157,7 +157,7 @@ static bool step(Froglet *simulation, int64_t steps) {
     enum { MOST_AT_ONCE = 100000 }; /* bounds the samples, which nobody reads */
     if (steps < 0) return fail_with(&simulation->error, STATUS_INPUT, "the number of steps is negative");
     bool ok = simulation->under_way || begin_stage(simulation, simulation->stage);
-    Samples samples = {0};
+    Samples samples = {};
     for (; ok && steps > 0; steps -= MOST_AT_ONCE, samples.count = 0)
         ok = md_advance(simulation->md, MIN(steps, MOST_AT_ONCE), &samples, &simulation->error);
     free(samples.at);
@@ -212,7 +212,7 @@ static bool evaluate(Froglet *simulation, Energies *energies, Vec3 *forces) {
         return need_engine(simulation) &&
                md_evaluate(simulation->md, &simulation->state, energies, forces, err);
 
-    Bytes saved = {0};
+    Bytes saved = {};
     bool ok = md_save(simulation->md, &saved, err) && bytes_ok(&saved, err) && end_stage(simulation) &&
               md_evaluate(simulation->md, &simulation->state, energies, forces, err) &&
               md_restore(simulation->md, &(ByteReader){.at = saved.at, .left = saved.count},
@@ -223,7 +223,7 @@ static bool evaluate(Froglet *simulation, Energies *energies, Vec3 *forces) {
 }
 
 FrogletStatus froglet_evaluate(Froglet *simulation, FrogletEnergies *energies, double *forces) {
-    Energies found = {0};
+    Energies found = {};
     bool ok = enter(simulation) && evaluate(simulation, &found, (Vec3 *)forces);
     if (ok && energies) {
         *energies =
@@ -241,14 +241,14 @@ static bool run(Froglet *simulation, const char *folder, unsigned flags) {
     Error *err = &simulation->error;
     if (!need_device(simulation) || !end_stage(simulation)) return false;
     md_free(simulation->md); /* the run makes its own, and the device may not hold two */
-    simulation->md = NULL;
+    simulation->md = nullptr;
     bytes_free(&simulation->summary);
 
     RunOptions options = {.folder = folder,
                           .resume = flags & FROGLET_RESUME,
                           .force = flags & FROGLET_FORCE,
                           .observer = simulation->observer};
-    RunResult result = {0};
+    RunResult result = {};
     bool ok = run_stages(simulation->device, &simulation->input, &options, &result, err);
     if (result.stages.count) {
         const char *device = device_info(simulation->device)->name;
@@ -264,5 +264,5 @@ FrogletStatus froglet_run(Froglet *simulation, const char *folder, unsigned flag
 }
 
 const char *froglet_summary(const Froglet *simulation) {
-    return simulation->summary.failed ? NULL : simulation->summary.at;
+    return simulation->summary.failed ? nullptr : simulation->summary.at;
 }

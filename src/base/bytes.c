@@ -11,7 +11,7 @@
 static bool make_room(Bytes *bytes, size_t size) {
     size_t wanted = bytes->count + size + 1;
     if (!bytes->failed && wanted > bytes->capacity)
-        bytes->failed = !memory_grow(&bytes->at, &bytes->capacity, wanted, 1, &(Error){0});
+        bytes->failed = !memory_grow(&bytes->at, &bytes->capacity, wanted, 1, &(Error){});
     return !bytes->failed;
 }
 
@@ -43,7 +43,7 @@ bool bytes_ok(const Bytes *bytes, Error *err) {
 
 void bytes_free(Bytes *bytes) {
     free(bytes->at);
-    *bytes = (Bytes){0};
+    *bytes = (Bytes){};
 }
 
 void bytes_seal(Bytes *bytes) {

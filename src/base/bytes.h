@@ -14,7 +14,8 @@ typedef struct {
 } Bytes;
 
 void bytes_append(Bytes *bytes, const void *data, size_t size);
-void bytes_printf(Bytes *bytes, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void bytes_printf(Bytes *bytes, const char *format, ...);
 bool bytes_ok(const Bytes *bytes, Error *err);
 void bytes_free(Bytes *bytes);
 

@@ -8,7 +8,7 @@
 enum { MOST_LISTED = 20 };
 
 /* GSL aborts on an error unless told otherwise. Every program that links the library links this file. */
-__attribute__((constructor)) static void make_gsl_return_errors(void) {
+[[gnu::constructor]] static void make_gsl_return_errors() {
     gsl_set_error_handler_off();
 }
 
@@ -17,7 +17,8 @@ static void append_list(Error *err, const char *format, va_list arguments) {
     vsnprintf(err->message + used, sizeof err->message - used, format, arguments);
 }
 
-PRINTF_LIKE(2) static void append(Error *err, const char *format, ...) {
+[[gnu::format(printf, 2, 3)]]
+static void append(Error *err, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     append_list(err, format, arguments);

@@ -2,10 +2,6 @@
 #ifndef FROGLET_BASE_ERROR_H
 #define FROGLET_BASE_ERROR_H
 
-#include <stdbool.h>
-
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-
 /* The values are the program's exit statuses. */
 typedef enum {
     STATUS_OK = 0,
@@ -29,15 +25,16 @@ typedef struct {
     int line, column;
 } Place;
 
-void error_add(Error *err, Status status, Place place, const char *format, ...) PRINTF_LIKE(4);
+[[gnu::format(printf, 4, 5)]]
+void error_add(Error *err, Status status, Place place, const char *format, ...);
 
 /* Always false: the value of a failure, in a form that static analysis can see through. */
-static inline bool error_result(void) {
+static inline bool error_result() {
     return false;
 }
 
 /* Both record a failure and are false, so that `return fail_with(...)` reads naturally. */
-#define fail_with(err, status, ...) (error_add(err, status, (Place){0}, __VA_ARGS__), error_result())
+#define fail_with(err, status, ...) (error_add(err, status, (Place){}, __VA_ARGS__), error_result())
 #define fail_at(err, place, ...) (error_add(err, STATUS_INPUT, place, __VA_ARGS__), error_result())
 
 /* Adds the failure in `from` to `to`, and is false. */

@@ -60,8 +60,7 @@ bool folder_create(const char *path, Error *err) {
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
-    (void)status, (void)kind, (void)position;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     remove(path);
     return 0;
 }

@@ -23,7 +23,7 @@ char *memory_copy_text(const char *text, Error *err) {
 
 bool memory_grow(void *pointer_address, size_t *capacity, size_t wanted, size_t size, Error *err) {
     size_t count = MAX(wanted, *capacity + *capacity / 2 + 8);
-    void *block = NULL;
+    void *block = nullptr;
     memcpy(&block, pointer_address, sizeof block);
     block = reallocarray(block, count, size);
     if (!block) return out_of_memory(count, size, err);

@@ -10,10 +10,10 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define DIVIDE_UP(value, unit) (((value) + (unit)-1) / (unit))
+#define DIVIDE_UP(value, unit) (((value) + (unit) - 1) / (unit))
 #define ROUND_UP(value, unit) (DIVIDE_UP(value, unit) * (unit))
 
-/* Zeroed room for `count` items, which may be none; NULL only on failure. */
+/* Zeroed room for `count` items, which may be none; nullptr only on failure. */
 void *memory_allocate(size_t count, size_t size, Error *err);
 
 /* Records that the host's memory ran out, and is false. */
@@ -21,11 +21,12 @@ static inline bool memory_exhausted(Error *err) {
     return fail_with(err, STATUS_DEVICE, "the host ran out of memory; use fewer atoms or free some memory");
 }
 
-/* strdup(); NULL only on failure. */
+/* strdup(); nullptr only on failure. */
 char *memory_copy_text(const char *text, Error *err);
 
 /* Points `pointer` at `count` zeroed items. False when memory runs out. */
-#define ALLOCATE(pointer, count, err) (((pointer) = memory_allocate(count, sizeof *(pointer), err)) != NULL)
+#define ALLOCATE(pointer, count, err)                                                                        \
+    (((pointer) = memory_allocate(count, sizeof *(pointer), err)) != nullptr)
 
 /* An array that starts from zero and grows. The macros evaluate `array` more than once. */
 #define ARRAY_OF(T)                                                                                          \

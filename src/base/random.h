@@ -13,7 +13,7 @@
 static inline bool random_create(gsl_rng *random, uint64_t seed, Error *err) {
     *random = (gsl_rng){.type = gsl_rng_mt19937, .state = memory_allocate(1, gsl_rng_mt19937->size, err)};
     if (random->state) gsl_rng_set(random, (uint32_t)seed);
-    return random->state != NULL;
+    return random->state != nullptr;
 }
 
 static inline void random_free(gsl_rng *random) {

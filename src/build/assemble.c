@@ -94,11 +94,11 @@ static bool write_types(System *system, const Topology *topology, int *numbers, 
 }
 
 bool system_assemble(System *system, const Topology *topology, bool constrain_hydrogens, Error *err) {
-    *system = (System){0};
+    *system = (System){};
     Place place = {.file = topology->molecules.at[topology->blocks.at[0].type].place.file};
-    System *pieces = NULL;
-    Part *parts = NULL;
-    int *numbers = NULL;
+    System *pieces = nullptr;
+    Part *parts = nullptr;
+    int *numbers = nullptr;
     bool ok = ALLOCATE(pieces, topology->molecules.count, err) &&
               ALLOCATE(parts, topology->blocks.count, err) && ALLOCATE(numbers, topology->types.count, err);
     for (size_t k = 0; ok && k < topology->blocks.count; k++) {
@@ -135,7 +135,7 @@ bool system_replicate(System *system, State *state, const int copies[3], Place p
     Part part = {system, (int64_t)copies[0] * copies[1] * copies[2]};
     if (part.copies == 1) return true;
     System whole = {.units = system->units, .type_count = system->type_count};
-    State large = {0};
+    State large = {};
     if (!check_finite_molecules(system, state, place, err) || !join(&whole, &part, 1, place, err) ||
         !state_create(&large, whole.atom_count, err)) {
         system_free(&whole);
@@ -156,8 +156,8 @@ bool system_replicate(System *system, State *state, const int copies[3], Place p
     }
     whole.types = system->types;
     whole.lj = system->lj;
-    system->types = NULL;
-    system->lj = NULL;
+    system->types = nullptr;
+    system->lj = nullptr;
     system_free(system);
     state_free(state);
     *system = whole;

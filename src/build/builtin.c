@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#define ATOM(name, element, m, q, s, e)                                                                      \
-    { {name, element}, .mass = m, .charge = q, .sigma = s, .epsilon = e }
+#define ATOM(name, element, m, q, s, e) {{name, element}, .mass = m, .charge = q, .sigma = s, .epsilon = e}
 
 /* The ions are those of Smith and Dang, J. Chem. Phys. 100, 3757 (1994). */
 const Builtin BUILTINS[] = {

@@ -40,9 +40,9 @@ static int compare_atoms(const void *a, const void *b) {
 
 static bool write_exclusions(System *system, const MoleculeType *molecule, Error *err) {
     int count = system->atom_count;
-    Graph links = {0}, listed = {0};
-    Search search = {0};
-    ARRAY_OF(int) excluded = {0};
+    Graph links = {}, listed = {};
+    Search search = {};
+    ARRAY_OF(int) excluded = {};
     bool ok = graph_create(&links, count, molecule->links.at, molecule->links.count, err) &&
               graph_create(&listed, count, molecule->exclusions.at, molecule->exclusions.count, err) &&
               ALLOCATE(search.found, count, err) && ALLOCATE(search.seen_by, count, err) &&
@@ -136,8 +136,8 @@ static bool write_waters(System *system, const MoleculeType *molecule, Role *rol
 
 bool molecule_write_out(System *system, const MoleculeType *molecule, bool constrain_hydrogens, Error *err) {
     *system = (System){.atom_count = (int)molecule->atoms.count, .molecule_count = 1};
-    Constraints constraints = {0};
-    Role *roles = NULL;
+    Constraints constraints = {};
+    Role *roles = nullptr;
     bool ok = ALLOCATE(system->atoms, system->atom_count, err) && ALLOCATE(roles, system->atom_count, err) &&
               write_exclusions(system, molecule, err) && write_waters(system, molecule, roles, err);
     for (int i = 0; ok && i < system->atom_count; i++) {

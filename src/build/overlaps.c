@@ -7,8 +7,12 @@
 #include "model/neighbours.h"
 
 enum { MOST_ROUNDS = 2000, ROUNDS_BETWEEN_CHECKS = 50, ROUNDS_BETWEEN_SEARCHES = 10, MOST_SHAKES = 10 };
-static const double CONTACT = 0.95, ENOUGH = 0.9, MOST_STRAIN = 0.02; /* LJ is 2 and 6.6 epsilon there */
-static const double STEP = 0.12, MOMENTUM = 0.85, SKIN = 0.4;
+constexpr double CONTACT = 0.95; /* of sigma: LJ is 2 epsilon there */
+constexpr double ENOUGH = 0.9;   /* and 6.6 epsilon here */
+constexpr double MOST_STRAIN = 0.02;
+constexpr double STEP = 0.12;
+constexpr double MOMENTUM = 0.85;
+constexpr double SKIN = 0.4;
 
 typedef struct {
     int i, j;
@@ -87,7 +91,7 @@ static void add_contact(void *context, int i, int j, Vec3 separation) {
 }
 
 static void find_contacts(Relaxation *self) {
-    Neighbours *neighbours = NULL;
+    Neighbours *neighbours = nullptr;
     double radius =
         fmin(CONTACT * self->largest + SKIN * self->smallest, 0.499 * box_width(&self->state->box));
     self->contacts.count = 0;

@@ -119,15 +119,16 @@ static void deal(Species *all, size_t count, int sublattice, const Sites *sites,
 bool placement_fill(const Topology *topology, const Layout *layout, gsl_rng *random, State *state,
                     bool *is_crystal, Error *err) {
     size_t count = topology->blocks.count;
-    int sublattices = layout->lattice == LATTICE_ROCKSALT ? 2 : 1, molecules[2] = {0};
-    Species *all = NULL;
-    Sites sites = {0};
+    int sublattices = layout->lattice == LATTICE_ROCKSALT ? 2 : 1, molecules[2] = {};
+    Species *all = nullptr;
+    Sites sites = {};
     bool ok = ALLOCATE(all, count, err);
     for (int k = 0, atom = 0; ok && k < (int)count; k++) {
         MoleculeBlock block = topology->blocks.at[k];
         const MoleculeType *molecule = &topology->molecules.at[block.type];
         double charge = net_charge(molecule);
-        all[k] = (Species){molecule, NULL, (charge == 0 ? k : charge < 0) % sublattices, block.count, atom};
+        all[k] =
+            (Species){molecule, nullptr, (charge == 0 ? k : charge < 0) % sublattices, block.count, atom};
         molecules[all[k].sublattice] += block.count;
         atom += block.count * (int)molecule->atoms.count;
         ok = find_joints(&all[k], err);

@@ -23,7 +23,7 @@ static bool advance_to(Bench *bench, Pace *pace, int64_t step, Error *err) {
 }
 
 static bool time_steps(Bench *bench, Error *err) {
-    Pace pace = {0};
+    Pace pace = {};
     bench->start_up_seconds = omp_get_wtime() - command_started;
     if (!advance_to(bench, &pace, bench->warm_up_steps, err)) return false;
     device_timings_reset(bench->lab->device);

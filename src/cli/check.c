@@ -25,7 +25,7 @@ static json_t *system_json(const Input *input, const MeshPlan *mesh) {
 
 static bool print_settings(const Options *options, const Input *input, const MeshPlan *mesh, Error *err) {
     json_t *json = system_json(input, mesh);
-    Bytes comments = {0};
+    Bytes comments = {};
     json_append_lines(&comments, "# ", json);
     cli_print(options, "%s\n%s", input->resolved.at, comments.at ? comments.at : "");
     bytes_free(&comments);
@@ -36,7 +36,7 @@ static bool print_settings(const Options *options, const Input *input, const Mes
 
 bool command_check(const Options *options, Error *err) {
     Input input;
-    MeshPlan *mesh = NULL;
+    MeshPlan *mesh = nullptr;
     bool ok = cli_load(options, &input, err) && ALLOCATE(mesh, 1, err) &&
               mesh_plan_choose(mesh, &input.system, &input.state.box, &input.method, err) &&
               print_settings(options, &input, mesh, err);

@@ -17,7 +17,7 @@ void cli_print(const Options *options, const char *format, ...) {
 }
 
 bool cli_print_json(const Options *options, json_t *document, Error *err) {
-    Bytes text = {0};
+    Bytes text = {};
     json_append(&text, document);
     bool ok = bytes_ok(&text, err);
     cli_end_progress();

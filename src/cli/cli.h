@@ -45,13 +45,15 @@ bool cli_require_dynamics(const Options *options, const Input *input, const char
 const char *cli_output_path(const Options *options, const char *suffix);
 
 /* A result for people, on standard output; nothing under --json. main() checks that it was written. */
-void cli_print(const Options *options, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void cli_print(const Options *options, const char *format, ...);
 
-/* The result under --json; otherwise nothing. Releases the document; NULL counts as memory running out. */
+/* The result under --json; otherwise nothing. Releases the document; nullptr counts as memory running out. */
 bool cli_print_json(const Options *options, json_t *document, Error *err);
 
 /* One line of progress on standard error; nothing under --quiet. */
-void cli_note(const Options *options, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void cli_note(const Options *options, const char *format, ...);
 
 /* Shows a run's notices. */
 FrogletObserver cli_notices(const Options *options);
@@ -61,9 +63,9 @@ FrogletObserver cli_notices(const Options *options);
 FrogletObserver cli_observer(const Options *options);
 
 /* Takes the progress bar off the terminal, so that something else can be printed. */
-void cli_end_progress(void);
+void cli_end_progress();
 
 /* The signal that has asked the program to stop, or 0. */
-int cli_signal(void);
+int cli_signal();
 
 #endif

@@ -8,7 +8,7 @@
 /* Written in place, since the path may be a pipe. */
 static bool write_forces(const char *path, const double *forces, int atom_count, Error *err) {
     FILE *file = fopen(path, "w");
-    bool ok = file != NULL;
+    bool ok = file != nullptr;
     for (const double *f = forces; ok && f < forces + 3 * atom_count; f += 3)
         ok = fprintf(file, "%.12g %.12g %.12g\n", f[0], f[1], f[2]) > 0;
     if (file && fclose(file) != 0) ok = false;
@@ -37,9 +37,9 @@ static bool print_energies(const Options *options, const FrogletEnergies *energi
 }
 
 bool command_energy(const Options *options, Error *err) {
-    Froglet *simulation = NULL;
-    FrogletEnergies energies = {0};
-    double *forces = NULL;
+    Froglet *simulation = nullptr;
+    FrogletEnergies energies = {};
+    double *forces = nullptr;
     bool ok = cli_open(options, cli_notices(options), &simulation, err) &&
               (!options->forces || ALLOCATE(forces, 3 * (size_t)froglet_atom_count(simulation), err)) &&
               cli_succeeded(simulation, froglet_evaluate(simulation, &energies, forces), err) &&

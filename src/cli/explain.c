@@ -41,8 +41,7 @@ static void describe_pairs(const Lab *lab, const Explanation *explanation, Table
                   percent(explanation->pairs_in_range, rows[k].pairs));
 }
 
-static void describe_schedule(const Lab *lab, const Explanation *explanation, Table *table) {
-    (void)lab;
+static void describe_schedule(const Lab *, const Explanation *explanation, Table *table) {
     const MdFacts *facts = &explanation->facts;
     table_row(table,
               "search\tevery %d steps, on the host, while the device %s; %" PRId64 " of %" PRId64
@@ -86,8 +85,7 @@ static void time_row(const Explanation *explanation, const char *name, int64_t c
               100 * seconds / explanation->seconds);
 }
 
-static void describe_time(const Lab *lab, const Explanation *explanation, Table *table) {
-    (void)lab;
+static void describe_time(const Lab *, const Explanation *explanation, Table *table) {
     table->heading_rows = 1;
     table_row(table, "\tcalls\tus/call\tus/step\tshare");
     FOR_EACH (const Timing, timing, explanation->timings)
@@ -112,7 +110,7 @@ static void write_explanation(const Lab *lab, const Explanation *explanation, By
     slice_html(&explanation->slice, measure_symbol(MEASURE_LENGTH, lab->input->system.units.reduced), html);
     bytes_printf(html, "<div>\n");
     for (size_t k = 0; k < COUNT_OF(SECTIONS); k++) {
-        Table table = {0};
+        Table table = {};
         SECTIONS[k].describe(lab, explanation, &table);
         bytes_printf(text, "%s\n", SECTIONS[k].title);
         table_text(&table, text);
@@ -149,7 +147,7 @@ static json_t *explanation_json(const Lab *lab, const Explanation *explanation) 
 static bool write_page(const Options *options, const Bytes *html, Error *err) {
     const char *dot = strrchr(options->output, '.');
     bool is_file = dot && (!strcasecmp(dot, ".html") || !strcasecmp(dot, ".htm"));
-    Bytes path = {0};
+    Bytes path = {};
     bytes_printf(&path, "%s%s", options->output, is_file ? "" : "/explain.html");
     bool ok = bytes_ok(&path, err) && (is_file || folder_create(options->output, err)) &&
               file_replace(path.at, html, err);
@@ -160,7 +158,7 @@ static bool write_page(const Options *options, const Bytes *html, Error *err) {
 
 static bool explain(const Options *options, const Lab *lab, Bytes *text, json_t **json, Error *err) {
     Explanation explanation;
-    Bytes html = {0};
+    Bytes html = {};
     bool ok = explain_step(lab, &explanation, err);
     if (ok) {
         write_explanation(lab, &explanation, text, &html);

@@ -3,10 +3,10 @@
 bool cli_experiment(const Options *options, const char *command, int64_t longest, Experiment *experiment,
                     Error *err) {
     Input input;
-    Device *device = NULL;
-    Lab lab = {0};
-    Bytes text = {0};
-    json_t *json = NULL;
+    Device *device = nullptr;
+    Lab lab = {};
+    Bytes text = {};
+    json_t *json = nullptr;
     bool ok = cli_load(options, &input, err) && cli_require_dynamics(options, &input, command, err) &&
               cli_open_device(options, &device, err) &&
               lab_create(&lab, device, &input, cli_notices(options), longest, err) &&

@@ -11,10 +11,10 @@ static const struct {
     const unsigned char *text;
 } EXAMPLES[] = {
 #include "examples.inc"
-    {NULL, NULL}};
+    {nullptr, nullptr}};
 
 bool command_devices(const Options *options, Error *err) {
-    DeviceInfos devices = {0};
+    DeviceInfos devices = {};
     bool ok = device_list(&devices, err);
     json_t *list = json_array();
     FOR_EACH (const DeviceInfo, device, devices) {
@@ -50,7 +50,7 @@ static bool list_examples(const Options *options, Error *err) {
 bool command_example(const Options *options, Error *err) {
     if (!options->operand_count) return list_examples(options, err);
     const char *wanted = options->operands[0];
-    Bytes names = {0};
+    Bytes names = {};
     for (size_t i = 0; EXAMPLES[i].name; i++) {
         const char *name = EXAMPLES[i].name, *text = (const char *)EXAMPLES[i].text;
         size_t length = strlen(name);
@@ -62,16 +62,16 @@ bool command_example(const Options *options, Error *err) {
         }
         bytes_printf(&names, " %s", name);
     }
-    error_add(err, STATUS_INPUT, (Place){0}, "there is no example '%s'; there are:%s", wanted,
+    error_add(err, STATUS_INPUT, (Place){}, "there is no example '%s'; there are:%s", wanted,
               names.at ? names.at : "");
     bytes_free(&names);
     return false;
 }
 
 bool command_help(const Options *options, Error *err) {
-    Bytes text = {0};
-    bool ok =
-        input_help(options->operand_count ? options->operands[0] : NULL, &text, err) && bytes_ok(&text, err);
+    Bytes text = {};
+    bool ok = input_help(options->operand_count ? options->operands[0] : nullptr, &text, err) &&
+              bytes_ok(&text, err);
     if (ok) cli_print(options, "%s", text.at);
     if (ok && !options->operand_count) cli_print(options, "`froglet --help` lists the commands.\n");
     ok = ok && cli_print_json(options, json_pack("{so}", "help", json_text(text.at)), err);

@@ -13,26 +13,28 @@
 
 #define OPTIONS(X) /* constant, name, argument, help */                                                      \
     X(OUTPUT, "output", "DIR", "where results go (INPUT's name with .out, here)")                            \
-    X(RESUME, "resume", NULL, "go on from the checkpoint, or start if there is none")                        \
-    X(FORCE, "force", NULL, "replace the results in the output folder")                                      \
+    X(RESUME, "resume", nullptr, "go on from the checkpoint, or start if there is none")                     \
+    X(FORCE, "force", nullptr, "replace the results in the output folder")                                   \
     X(SET, "set", "KEY=VALUE", "override a key: lj.cutoff=1.2, run.measure.dt=5fs")                          \
     X(DEVICE, "device", "DEVICE", "auto, gpu, cpu or an index from `froglet devices`")                       \
     X(THREADS, "threads", "N", "host threads, also those of a CPU device")                                   \
     X(FORCES, "forces", "FILE", "energy: write fx fy fz for each atom")                                      \
-    X(REFERENCE, "reference", NULL, "energy: use the plain double-precision sums")                           \
-    X(TIMINGS, "timings", NULL, "bench: time each kernel, at some cost in speed")                            \
-    X(TUNE, "tune", NULL, "bench: search for faster settings, and print them")                               \
+    X(REFERENCE, "reference", nullptr, "energy: use the plain double-precision sums")                        \
+    X(TIMINGS, "timings", nullptr, "bench: time each kernel, at some cost in speed")                         \
+    X(TUNE, "tune", nullptr, "bench: search for faster settings, and print them")                            \
     X(SHARD, "shard", "I/N", "sweep: take the I-th of N shares of the runs")                                 \
-    X(JSON, "json", NULL, "print one JSON document, and nothing else")                                       \
-    X(QUIET, "quiet", NULL, "show no progress and no notices")                                               \
-    X(HELP, "help", NULL, "show this help")                                                                  \
-    X(VERSION, "version", NULL, "show the version")
+    X(JSON, "json", nullptr, "print one JSON document, and nothing else")                                    \
+    X(QUIET, "quiet", nullptr, "show no progress and no notices")                                            \
+    X(HELP, "help", nullptr, "show this help")                                                               \
+    X(VERSION, "version", nullptr, "show the version")
 
 #define AS_CONSTANT(constant, ...) OPTION_##constant,
 typedef enum { OPTIONS(AS_CONSTANT) OPTION_COUNT } Option;
 
 #define AS_ROW(constant, name, argument, help) {name, argument, help},
-static const struct { const char *name, *argument, *help; } OPTION_TABLE[] = {OPTIONS(AS_ROW)};
+static const struct {
+    const char *name, *argument, *help;
+} OPTION_TABLE[] = {OPTIONS(AS_ROW)};
 
 #define TAKES(constant) (1U << OPTION_##constant)
 #define ALWAYS (TAKES(QUIET) | TAKES(HELP) | TAKES(VERSION))
@@ -96,7 +98,7 @@ static void print_usage(const Command *only) {
 
 static bool parse_threads(const char *text, int *threads, Error *err) {
     enum { MOST_THREADS = 1024 };
-    char *end = NULL;
+    char *end = nullptr;
     long count = strtol(text, &end, 10);
     if (*end || count < 1 || count > MOST_THREADS)
         return fail_with(err, STATUS_INPUT, "--threads takes a whole number from 1 to %d, not '%s'",
@@ -128,12 +130,12 @@ static bool apply_option(Options *options, Option option, const char *argument, 
 /* `given` gains a bit for each option. The operands start with the command's name. */
 static bool parse_options(int argc, char **argv, Options *options, unsigned *given, Error *err) {
     enum { FIRST_CODE = UCHAR_MAX + 1 };
-    struct option table[OPTION_COUNT + 1] = {{0}};
+    struct option table[OPTION_COUNT + 1] = {{}};
     for (Option option = 0; option < OPTION_COUNT; option++)
         table[option] = (struct option){.name = OPTION_TABLE[option].name,
-                                        .has_arg = OPTION_TABLE[option].argument != NULL,
+                                        .has_arg = OPTION_TABLE[option].argument != nullptr,
                                         .val = FIRST_CODE + (int)option};
-    for (int code; (code = getopt_long(argc, argv, ":o:h", table, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, ":o:h", table, nullptr)) != -1;) {
         if (code == ':') return fail_with(err, STATUS_INPUT, "%s needs a value", argv[optind - 1]);
         if (code == '?') {
             char letter[] = {'-', (char)optopt, '\0'};
@@ -177,15 +179,15 @@ static bool usage_fits(const Command *command, const Options *options, unsigned 
 
 /* `froglet help COMMAND` is `froglet COMMAND --help`, but `run` is a section of the input too. */
 static const Command *command_asked_about(const Command *command, const Options *options) {
-    const Command *subject = NULL;
+    const Command *subject = nullptr;
     bool asks = command->function == command_help && options->operand_count == 1 && !options->json;
-    if (!asks || !find_command(options->operands[0], &subject, &(Error){0})) return NULL;
-    return subject->function == command_run ? NULL : subject;
+    if (!asks || !find_command(options->operands[0], &subject, &(Error){})) return nullptr;
+    return subject->function == command_run ? nullptr : subject;
 }
 
 static bool dispatch(int argc, char **argv, Options *options, Error *err) {
     unsigned given = 0;
-    const Command *command = NULL;
+    const Command *command = nullptr;
     if (!parse_options(argc, argv, options, &given, err)) return false;
     if (options->operand_count) {
         options->operand_count--;
@@ -211,7 +213,7 @@ static bool dispatch(int argc, char **argv, Options *options, Error *err) {
 
 /* A closed pipe or a limit on file size is to be an error that we can report, not the end of the process. A
  * closed standard stream must not leave its number to one of our files. */
-static void guard_streams(void) {
+static void guard_streams() {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -219,13 +221,13 @@ static void guard_streams(void) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {0};
-    Error err = {0};
+    Options options = {};
+    Error err = {};
     guard_streams();
     dispatch(argc, argv, &options, &err);
     cli_end_progress();
     if (fflush(stdout) != 0 || ferror(stdout))
-        error_add(&err, STATUS_WRITE, (Place){0}, "standard output cannot be written: %s", strerror(errno));
+        error_add(&err, STATUS_WRITE, (Place){}, "standard output cannot be written: %s", strerror(errno));
     free(options.overrides.at);
     if (err.count) fprintf(stderr, "froglet: %s\n", err.message);
     return err.count ? (int)err.status : cli_signal() ? 128 + cli_signal() : 0;

@@ -11,7 +11,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static const double TERMINAL_SECONDS = 0.1, FILE_SECONDS = 10;
+constexpr double TERMINAL_SECONDS = 0.1;
+constexpr double FILE_SECONDS = 10;
 
 static atomic_int caught_signal; /* a handler may run on any thread */
 static bool bar_is_showing;
@@ -21,11 +22,11 @@ static void note_signal(int number) {
     caught_signal = number;
 }
 
-int cli_signal(void) {
+int cli_signal() {
     return caught_signal;
 }
 
-void cli_end_progress(void) {
+void cli_end_progress() {
     if (bar_is_showing) fputs("\r\033[K", stderr);
     bar_is_showing = false;
 }
@@ -49,14 +50,14 @@ static void describe_dynamics(Bytes *line, const FrogletProgress *progress) {
 }
 
 static void draw(const FrogletProgress *progress, bool terminal) {
-    Bytes line = {0};
+    Bytes line = {};
     bytes_printf(&line, "%s ", progress->stage);
     if (progress->dt > 0)
         describe_dynamics(&line, progress);
     else
         bytes_printf(&line, "step %" PRId64 ", largest force %.4g", progress->step, progress->max_force);
 
-    struct winsize window = {0};
+    struct winsize window = {};
     if (terminal) ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     int columns = window.ws_col ? window.ws_col : 80; /* a line that wraps cannot be redrawn */
     if (!line.failed && terminal) fprintf(stderr, "\r%.*s\033[K", columns - 1, line.at);
@@ -80,10 +81,10 @@ static bool show_progress(void *context, const FrogletProgress *progress) {
 
 FrogletObserver cli_observer(const Options *options) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, hangup;
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, NULL, &hangup);
-    if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* nohup ignores it */
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    sigaction(SIGHUP, nullptr, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr); /* nohup ignores it */
 
     last_shown = omp_get_wtime();
     FrogletObserver observer = cli_notices(options);

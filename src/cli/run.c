@@ -64,7 +64,7 @@ static void print_dynamics(const Options *options, const json_t *stage, bool red
 
 static void print_summary(const Options *options, const Froglet *simulation, const char *folder) {
     if (options->json) fputs(froglet_summary(simulation), stdout);
-    json_t *summary = json_loads(froglet_summary(simulation), 0, NULL);
+    json_t *summary = json_loads(froglet_summary(simulation), 0, nullptr);
     if (!summary) return;
     const json_t *stages = json_object_get(summary, "stages");
     for (size_t i = 0; i < json_array_size(stages); i++) {
@@ -83,7 +83,7 @@ static void print_summary(const Options *options, const Froglet *simulation, con
 bool command_run(const Options *options, Error *err) {
     const char *folder = cli_output_path(options, ".out");
     unsigned flags = (options->resume ? FROGLET_RESUME : 0) | (options->force ? FROGLET_FORCE : 0);
-    Froglet *simulation = NULL;
+    Froglet *simulation = nullptr;
     bool ok = cli_open(options, cli_observer(options), &simulation, err) &&
               cli_succeeded(simulation, froglet_run(simulation, folder, flags), err);
     cli_end_progress();

@@ -4,7 +4,7 @@
 #include "lab/sweep_results.h"
 
 static bool parse_shard(const char *text, Sweep *sweep, Error *err) {
-    char *end = NULL;
+    char *end = nullptr;
     long shard = strtol(text, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
     if (*end || shard < 1 || shard > count || count > MAX_SWEEP_POINTS)
         return fail_with(err, STATUS_INPUT, "--shard takes I/N with I from 1 to N, such as 1/4, not '%s'",
@@ -16,7 +16,7 @@ static bool parse_shard(const char *text, Sweep *sweep, Error *err) {
 
 static bool write_result(const Sweep *sweep, const char *name, void make(const Sweep *, Bytes *),
                          Error *err) {
-    Bytes path = {0}, contents = {0};
+    Bytes path = {}, contents = {};
     bytes_printf(&path, "%s/%s", sweep->folder, name);
     make(sweep, &contents);
     bool ok = bytes_ok(&path, err) && file_replace(path.at, &contents, err);
@@ -31,7 +31,7 @@ static bool report_results(const Options *options, const Sweep *sweep, Error *er
     if (whole && !(folder_create(sweep->folder, err) && write_result(sweep, "sweep.csv", sweep_csv, err) &&
                    write_result(sweep, "sweep.html", sweep_html, err)))
         return false;
-    Bytes text = {0};
+    Bytes text = {};
     sweep_text(sweep, &text);
     if (whole)
         bytes_printf(&text, "The table is in %s/sweep.csv, and plots are in sweep.html beside it.\n",
@@ -45,7 +45,7 @@ static bool report_results(const Options *options, const Sweep *sweep, Error *er
 }
 
 static bool judge_outcomes(const Sweep *sweep, Error *err) {
-    int counts[POINT_OUTCOMES] = {0};
+    int counts[POINT_OUTCOMES] = {};
     for (size_t point = sweep->shard - 1; point < sweep->points.count; point += sweep->shard_count)
         counts[sweep->points.at[point].outcome]++;
     if (counts[POINT_UNSTABLE])
@@ -59,7 +59,7 @@ static bool judge_outcomes(const Sweep *sweep, Error *err) {
 
 static bool run_missing(const Options *options, Sweep *sweep, Error *err) {
     if (!sweep_has_work(sweep)) return true;
-    Device *device = NULL;
+    Device *device = nullptr;
     bool ok = cli_open_device(options, &device, err) && sweep_run(sweep, device, cli_observer(options), err);
     device_free(device);
     return ok;

@@ -24,10 +24,9 @@ static json_t *print_candidates(const Lab *lab, const Tuning *tuning, Bytes *tex
     return json;
 }
 
-static bool tune(const Options *options, const Lab *lab, Bytes *text, json_t **json, Error *err) {
-    (void)options;
-    Tuning tuning = {0};
-    Bytes yaml = {0};
+static bool tune(const Options *, const Lab *lab, Bytes *text, json_t **json, Error *err) {
+    Tuning tuning = {};
+    Bytes yaml = {};
     bool ok = tune_search(lab, &tuning, err);
     if (ok) tune_yaml(&lab->input->method, &tuning.candidates.at[tuning.best].method, &yaml);
     ok = ok && bytes_ok(&yaml, err);

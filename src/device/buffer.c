@@ -4,11 +4,11 @@
 
 enum { GRAIN = 256 }; /* of sizes: OpenCL has no empty buffers, and clearing goes by words */
 
-static const double MEGABYTE = 1e6;
+constexpr double MEGABYTE = 1e6;
 
 static void refuse(Device *device, const char *name, size_t bytes, const char *limit, size_t limit_bytes) {
-    Error cause = {0};
-    error_add(&cause, STATUS_DEVICE, (Place){0},
+    Error cause = {};
+    error_add(&cause, STATUS_DEVICE, (Place){},
               "out of device memory: %s needs %.0f MB, and %s %.0f MB; use fewer atoms or another --device",
               name, (double)bytes / MEGABYTE, limit, (double)limit_bytes / MEGABYTE);
     device_fail(device, &cause);
@@ -24,7 +24,7 @@ static void allocate(Device *device, Buffer *buffer, const char *name, size_t by
     }
     size_t size = MIN(ROUND_UP(MAX(old_bytes ? bytes + bytes / 8 : bytes, 1), GRAIN), most);
     cl_int code = CL_SUCCESS;
-    buffer->handle = clCreateBuffer(device->context, CL_MEM_READ_WRITE | flags, size, NULL, &code);
+    buffer->handle = clCreateBuffer(device->context, CL_MEM_READ_WRITE | flags, size, nullptr, &code);
     if (device_check(device, code, "allocate", name)) buffer->bytes = size;
 }
 
@@ -34,7 +34,7 @@ static bool needs_room(const Device *device, const Buffer *buffer, size_t bytes)
 
 static void release(Device *device, Buffer *buffer) {
     if (buffer->handle) device_check(device, clReleaseMemObject(buffer->handle), "release", "a buffer");
-    *buffer = (Buffer){0};
+    *buffer = (Buffer){};
 }
 
 void buffer_reserve(Device *device, Buffer *buffer, const char *name, size_t bytes) {
@@ -62,16 +62,16 @@ void buffer_clear(Device *device, Buffer *buffer) {
     if (device->failed || !buffer->handle) return;
     const cl_uint zero = 0;
     cl_int code = clEnqueueFillBuffer(device->kernels, buffer->handle, &zero, sizeof zero, 0, buffer->bytes,
-                                      0, NULL, NULL);
+                                      0, nullptr, nullptr);
     device_check(device, code, "clear", "a buffer");
 }
 
 /* Copies on the kernels' queue block; those on the other are started and left to run. */
 static void upload(Device *device, cl_command_queue queue, Buffer *buffer, const void *host, size_t bytes) {
     if (device->failed || !bytes) return;
-    cl_event event = NULL;
+    cl_event event = nullptr;
     cl_bool blocks = queue == device->kernels;
-    cl_int code = clEnqueueWriteBuffer(queue, buffer->handle, blocks, 0, bytes, host, 0, NULL,
+    cl_int code = clEnqueueWriteBuffer(queue, buffer->handle, blocks, 0, bytes, host, 0, nullptr,
                                        EVENT_IF_TIMED(device, event));
     if (code == CL_SUCCESS && !blocks) code = clFlush(queue);
     if (device_check(device, code, "write to", "a buffer")) timings_add(device, "upload", event);
@@ -80,9 +80,9 @@ static void upload(Device *device, cl_command_queue queue, Buffer *buffer, const
 static void download(Device *device, cl_command_queue queue, const Buffer *buffer, size_t offset, void *host,
                      size_t bytes) {
     if (device->failed || !bytes) return;
-    cl_event event = NULL;
+    cl_event event = nullptr;
     cl_bool blocks = queue == device->kernels;
-    cl_int code = clEnqueueReadBuffer(queue, buffer->handle, blocks, offset, bytes, host, 0, NULL,
+    cl_int code = clEnqueueReadBuffer(queue, buffer->handle, blocks, offset, bytes, host, 0, nullptr,
                                       EVENT_IF_TIMED(device, event));
     if (code == CL_SUCCESS && !blocks) code = clFlush(queue);
     if (device_check(device, code, "read from", "a buffer")) timings_add(device, "download", event);
@@ -106,11 +106,11 @@ void transfer_download(Device *device, const Buffer *buffer, size_t offset, void
 
 void transfer_after_kernels(Device *device) {
     if (device->failed) return;
-    cl_event marker = NULL;
-    cl_int code = clEnqueueMarkerWithWaitList(device->kernels, 0, NULL, &marker);
+    cl_event marker = nullptr;
+    cl_int code = clEnqueueMarkerWithWaitList(device->kernels, 0, nullptr, &marker);
     /* One queue may wait for another's event only once that queue has been flushed. */
     if (code == CL_SUCCESS) code = clFlush(device->kernels);
-    if (code == CL_SUCCESS) code = clEnqueueBarrierWithWaitList(device->transfers, 1, &marker, NULL);
+    if (code == CL_SUCCESS) code = clEnqueueBarrierWithWaitList(device->transfers, 1, &marker, nullptr);
     if (marker) clReleaseEvent(marker);
     device_check(device, code, "order", "the transfers after the kernels");
 }
@@ -131,18 +131,18 @@ void pinned_reserve(Device *device, Pinned *pinned, const char *name, size_t byt
     cl_int code = CL_SUCCESS;
     pinned->at =
         clEnqueueMapBuffer(device->transfers, pinned->backing.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                           pinned->backing.bytes, 0, NULL, NULL, &code);
+                           pinned->backing.bytes, 0, nullptr, nullptr, &code);
     device_check(device, code, "pin", name);
 }
 
 /* The queue is in order, so transfers that use the memory end before it is unmapped. */
 void pinned_free(Device *device, Pinned *pinned) {
     if (pinned->at) {
-        cl_int code =
-            clEnqueueUnmapMemObject(device->transfers, pinned->backing.handle, pinned->at, 0, NULL, NULL);
+        cl_int code = clEnqueueUnmapMemObject(device->transfers, pinned->backing.handle, pinned->at, 0,
+                                              nullptr, nullptr);
         if (code == CL_SUCCESS) code = clFinish(device->transfers);
         device_check(device, code, "unpin", "host memory");
     }
-    pinned->at = NULL;
+    pinned->at = nullptr;
     release(device, &pinned->backing);
 }

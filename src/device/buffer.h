@@ -35,7 +35,7 @@ void buffer_read(Device *device, const Buffer *buffer, void *host, size_t bytes)
     buffer_read(device, &(buffer).raw, host, BUFFER_BYTES(buffer, host, count))
 
 typedef struct {
-    void *at; /* NULL after a failure */
+    void *at; /* nullptr after a failure */
     Buffer backing;
 } Pinned;
 

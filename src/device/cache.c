@@ -17,7 +17,7 @@ enum { LARGEST_ENTRY = 1 << 28 };
 
 static char folder[PATH_MAX - 64]; /* empty when there is none */
 
-static void find_folder(void) {
+static void find_folder() {
     const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     if (base && *base == '/')
         snprintf(folder, sizeof folder, "%s/froglet", base);
@@ -26,7 +26,7 @@ static void find_folder(void) {
     pocl_cache_prepare(folder);
 }
 
-void cache_prepare(void) {
+void cache_prepare() {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_folder);
 }
@@ -39,11 +39,10 @@ bool cache_load(const Bytes *key, Bytes *value) {
     if (!*folder) return false;
     char path[PATH_MAX];
     entry_path(key, path);
-    Bytes entry = {0};
+    Bytes entry = {};
     size_t start = key->count + 1;
-    bool found = file_read(path, LARGEST_ENTRY, &entry, &(Error){0}) &&
-                 bytes_unseal(entry.at, &entry.count) && entry.count > start &&
-                 memcmp(entry.at, key->at, start) == 0;
+    bool found = file_read(path, LARGEST_ENTRY, &entry, &(Error){}) && bytes_unseal(entry.at, &entry.count) &&
+                 entry.count > start && memcmp(entry.at, key->at, start) == 0;
     if (found) bytes_append(value, entry.at + start, entry.count - start);
     bytes_free(&entry);
     return found && !value->failed;
@@ -53,11 +52,11 @@ void cache_store(const Bytes *key, const void *value, size_t size) {
     if (!*folder) return;
     char path[PATH_MAX];
     entry_path(key, path);
-    Bytes entry = {0};
+    Bytes entry = {};
     bytes_append(&entry, key->at, key->count + 1);
     bytes_append(&entry, value, size);
     bytes_seal(&entry);
-    Error ignored = {0};
+    Error ignored = {};
     if (folder_create(folder, &ignored)) file_replace(path, &entry, &ignored);
     bytes_free(&entry);
 }

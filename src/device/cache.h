@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 
 /* Finds the folder, and gives PoCL one that works. Call it before OpenCL. */
-void cache_prepare(void);
+void cache_prepare();
 
 /* `key` is text, of any length, that holds all that shapes the value. */
 bool cache_load(const Bytes *key, Bytes *value);

@@ -5,7 +5,7 @@ static bool create_queues(Device *device, Error *err) {
     cl_int code = CL_SUCCESS;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform,
                                                 0};
-    device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+    device->context = clCreateContext(properties, 1, &device->id, nullptr, nullptr, &code);
 
     cl_command_queue_properties profiling = device->timed ? CL_QUEUE_PROFILING_ENABLE : 0;
     if (code == CL_SUCCESS)
@@ -16,10 +16,10 @@ static bool create_queues(Device *device, Error *err) {
 }
 
 bool device_open(Device **result, const DeviceOptions *options, Error *err) {
-    *result = NULL;
-    Device *device = NULL;
+    *result = nullptr;
+    Device *device = nullptr;
     if (!ALLOCATE(device, 1, err)) return false;
-    pthread_mutex_init(&device->lock, NULL);
+    pthread_mutex_init(&device->lock, nullptr);
     device->timed = options->timings;
     if (!platforms_choose(device, options, err) || !create_queues(device, err)) {
         device_free(device);
@@ -50,7 +50,7 @@ bool device_finish(Device *device, Error *err) {
 
 void device_free(Device *device) {
     if (!device) return;
-    if (device->transfers) device_finish(device, &(Error){0});
+    if (device->transfers) device_finish(device, &(Error){});
     timings_free(device);
     if (device->transfers) clReleaseCommandQueue(device->transfers);
     if (device->kernels) clReleaseCommandQueue(device->kernels);

@@ -19,7 +19,7 @@ typedef struct {
 typedef ARRAY_OF(DeviceInfo) DeviceInfos;
 
 typedef struct {
-    const char *choice; /* "auto" (or NULL), "gpu", "cpu", or an index into device_list() */
+    const char *choice; /* "auto" (or nullptr), "gpu", "cpu", or an index into device_list() */
     int threads;        /* for OpenMP and PoCL; 0: all that the process may use */
     bool timings;       /* time every kernel and transfer, at some cost in speed */
 } DeviceOptions;

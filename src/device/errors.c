@@ -75,7 +75,7 @@ void device_fail(Device *device, const Error *cause) {
 
 bool device_check(Device *device, cl_int code, const char *action, const char *object) {
     if (code == CL_SUCCESS) return true;
-    Error cause = {0};
+    Error cause = {};
     opencl_check(code, action, object, &cause);
     device_fail(device, &cause);
     return false;

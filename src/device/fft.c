@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* What the present call into VkFFT works for. */
-static _Thread_local struct {
+static thread_local struct {
     Device *device;
     Error *err;
 } caller;
@@ -23,11 +23,11 @@ static const char stronger_barriers[] =
 /* Swaps a program that only has its source for one that is built. */
 static cl_int build_through_cache(cl_program *program) {
     size_t size = 0, start = sizeof stronger_barriers - 1;
-    char *source = NULL;
-    cl_program built = NULL;
-    if (clGetProgramInfo(*program, CL_PROGRAM_SOURCE, 0, NULL, &size) == CL_SUCCESS &&
+    char *source = nullptr;
+    cl_program built = nullptr;
+    if (clGetProgramInfo(*program, CL_PROGRAM_SOURCE, 0, nullptr, &size) == CL_SUCCESS &&
         ALLOCATE(source, start + size + 1, caller.err) &&
-        clGetProgramInfo(*program, CL_PROGRAM_SOURCE, size, source + start, NULL) == CL_SUCCESS) {
+        clGetProgramInfo(*program, CL_PROGRAM_SOURCE, size, source + start, nullptr) == CL_SUCCESS) {
         memcpy(source, stronger_barriers, start);
         built = compile_source(caller.device, source, "-w", caller.err);
     }
@@ -40,16 +40,16 @@ static cl_int build_through_cache(cl_program *program) {
 
 static cl_int launch_timed(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                            const size_t *items, const size_t *group_size) {
-    cl_event event = NULL;
-    cl_int code = clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group_size, 0, NULL,
+    cl_event event = nullptr;
+    cl_int code = clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group_size, 0, nullptr,
                                          EVENT_IF_TIMED(caller.device, event));
     if (device_check(caller.device, code, "launch", "a Fourier transform"))
         timings_add(caller.device, "fft", event);
     return code;
 }
 
-static char *leave_locale(void) {
-    return NULL;
+static char *leave_locale() {
+    return nullptr;
 }
 
 #define clBuildProgram(program, ...) build_through_cache(&(program))
@@ -84,7 +84,7 @@ static bool make_plan(Fft *fft, VkFFTConfiguration configuration, Error *err) {
     VkFFTResult result = initializeVkFFT(&fft->plan, configuration);
     uselocale(previous);
     freelocale(plain);
-    caller.err = NULL;
+    caller.err = nullptr;
     return result == VKFFT_SUCCESS ||
            fail_with(err, STATUS_DEVICE,
                      "%s: VkFFT could not plan a %d x %d x %d transform (error %d); try another mesh.spacing",
@@ -93,8 +93,8 @@ static bool make_plan(Fft *fft, VkFFTConfiguration configuration, Error *err) {
 }
 
 bool fft_create(Fft **result, Device *device, const int size[3], int meshes, Buffer *buffer, Error *err) {
-    *result = NULL;
-    Fft *fft = NULL;
+    *result = nullptr;
+    Fft *fft = nullptr;
     if (!device_ok(device, err) || !ALLOCATE(fft, 1, err)) return false;
     fft->device = device;
     fft->mesh = buffer->handle;
@@ -125,8 +125,8 @@ static void transform(Fft *fft, int exponent_sign) {
     VkFFTLaunchParams launch = {.commandQueue = &fft->device->kernels};
     VkFFTResult result = VkFFTAppend(&fft->plan, exponent_sign, &launch);
     if (result == VKFFT_SUCCESS) return;
-    Error cause = {0};
-    error_add(&cause, STATUS_DEVICE, (Place){0}, "VkFFT could not start a transform (error %d)", (int)result);
+    Error cause = {};
+    error_add(&cause, STATUS_DEVICE, (Place){}, "VkFFT could not start a transform (error %d)", (int)result);
     device_fail(fft->device, &cause);
 }
 

@@ -44,13 +44,13 @@ bool opencl_check(cl_int code, const char *action, const char *object, Error *er
 bool device_check(Device *device, cl_int code, const char *action, const char *object);
 
 /* The last argument of an enqueue: a command has an event only when timings are on. */
-#define EVENT_IF_TIMED(device, event) ((device)->timed ? &(event) : NULL)
+#define EVENT_IF_TIMED(device, event) ((device)->timed ? &(event) : nullptr)
 
 /* Takes over the event, if any, and in time adds it to the timing called `name`. */
 void timings_add(Device *device, const char *name, cl_event event);
 void timings_free(Device *device);
 
-/* Builds `source`, or loads the result of an earlier build. NULL on failure. */
+/* Builds `source`, or loads the result of an earlier build. nullptr on failure. */
 cl_program compile_source(Device *device, const char *source, const char *options, Error *err);
 
 #endif

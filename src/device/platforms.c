@@ -22,12 +22,12 @@ typedef struct {
 typedef ARRAY_OF(Candidate) Candidates;
 
 /* A container can see all its host's cores and be allowed the time of a few. */
-static int threads_allowed(void) {
+static int threads_allowed() {
     int threads = omp_get_max_threads();
-    Bytes limit = {0};
-    if (file_read("/sys/fs/cgroup/cpu.max", 4096, &limit, &(Error){0})) {
-        char *rest = NULL;
-        long quota = strtol(limit.at, &rest, 10), period = strtol(rest, NULL, 10);
+    Bytes limit = {};
+    if (file_read("/sys/fs/cgroup/cpu.max", 4096, &limit, &(Error){})) {
+        char *rest = nullptr;
+        long quota = strtol(limit.at, &rest, 10), period = strtol(rest, nullptr, 10);
         if (quota > 0 && period > 0) threads = (int)MIN(threads, DIVIDE_UP(quota, period));
     }
     bytes_free(&limit);
@@ -42,7 +42,7 @@ static void set_threads(int asked) {
 
 /* Does nothing once `code` holds a failure. */
 static void query(cl_device_id id, cl_device_info key, void *value, size_t size, cl_int *code) {
-    if (*code == CL_SUCCESS) *code = clGetDeviceInfo(id, key, size, value, NULL);
+    if (*code == CL_SUCCESS) *code = clGetDeviceInfo(id, key, size, value, nullptr);
 }
 
 #define QUERY(key, variable) query(id, key, &(variable), sizeof(variable), &code)
@@ -56,7 +56,8 @@ static cl_int describe(Candidate *candidate) {
     cl_ulong local = 0, global = 0, allocation = 0;
     cl_bool available = CL_FALSE, compiles = CL_FALSE, integrated = CL_FALSE;
 
-    cl_int code = clGetPlatformInfo(candidate->platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL);
+    cl_int code =
+        clGetPlatformInfo(candidate->platform, CL_PLATFORM_NAME, sizeof platform, platform, nullptr);
     QUERY(CL_DEVICE_NAME, name);
     QUERY(CL_DRIVER_VERSION, driver);
     QUERY(CL_DEVICE_TYPE, type);
@@ -122,7 +123,7 @@ static bool find_candidates(Candidates *candidates, int threads, Error *err) {
 }
 
 bool device_list(DeviceInfos *devices, Error *err) {
-    Candidates candidates = {0};
+    Candidates candidates = {};
     bool ok = find_candidates(&candidates, 0, err);
     FOR_EACH (Candidate, candidate, candidates) ok = ok && ARRAY_PUSH(*devices, candidate->info, err);
     free(candidates.at);
@@ -134,7 +135,7 @@ static bool is_index(const char *choice) {
 }
 
 static bool matches(const char *choice, const DeviceInfo *info, long index) {
-    if (is_index(choice)) return strtol(choice, NULL, 10) == index;
+    if (is_index(choice)) return strtol(choice, nullptr, 10) == index;
     if (strcasecmp(choice, "gpu") == 0) return info->is_gpu;
     return strcasecmp(choice, "cpu") != 0 || info->is_cpu;
 }
@@ -147,8 +148,8 @@ bool platforms_choose(Device *device, const DeviceOptions *options, Error *err) 
                          "'%s' is not a device; use auto, gpu, cpu or an index from `froglet devices`",
                          choice);
 
-    Candidates candidates = {0};
-    Candidate best = {0};
+    Candidates candidates = {};
+    Candidate best = {};
     bool ok = find_candidates(&candidates, options->threads, err);
     FOR_EACH (Candidate, candidate, candidates)
         if (candidate->merit > best.merit && matches(choice, &candidate->info, candidate - candidates.at))

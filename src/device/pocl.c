@@ -40,21 +40,21 @@ static int mend_entry(const char *path, const struct stat *status, int kind, str
     if (kind == FTW_D || kind == FTW_DNR) return access(path, R_OK | W_OK | X_OK);
     if (kind != FTW_F) return 0;
     if (position->level == 1) {
-        if (status->st_mtime < time(NULL) - HOUR) remove(path);
+        if (status->st_mtime < time(nullptr) - HOUR) remove(path);
     } else if (fnmatch("@(program.bc|*.so)", path + position->base, FNM_EXTMATCH) == 0) {
         if (access(path, R_OK) != 0 || is_damaged(path, status, position->base)) remove(path);
     }
     return 0;
 }
 
-static bool cache_mend(void) {
+static bool cache_mend() {
     struct statvfs disk;
-    return folder_create(cache, &(Error){0}) && statvfs(cache, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) &&
+    return folder_create(cache, &(Error){}) && statvfs(cache, &disk) == 0 && !(disk.f_flag & ST_NOEXEC) &&
            (double)disk.f_bavail * (double)disk.f_frsize > ROOM_NEEDED &&
            nftw(cache, mend_entry, OPEN_FOLDERS, FTW_PHYS) == 0;
 }
 
-static void cache_remove(void) {
+static void cache_remove() {
     folder_remove(cache);
 }
 

@@ -2,8 +2,6 @@
 #ifndef FROGLET_DEVICE_POCL_H
 #define FROGLET_DEVICE_POCL_H
 
-#include <stdbool.h>
-
 /* Without `insist`, a count that the user gave PoCL directly stands. */
 void pocl_set_threads(int threads, bool insist);
 

@@ -2,10 +2,10 @@
 
 #include "device/opencl.h"
 
-/* The files of cl/, each after a #line that names it. The build writes their bytes out as numbers. */
+/* The files of cl/, each after a #line that names it. */
 static const unsigned char kernel_sources[] = {
-#include "kernels.inc"
-    0};
+#embed "kernels.cl" suffix(, 0)
+};
 
 struct Kernel {
     Device *device;
@@ -20,8 +20,8 @@ struct Program {
 };
 
 bool program_build_source(Program **result, Device *device, const char *source, Error *err) {
-    *result = NULL;
-    Program *program = NULL;
+    *result = nullptr;
+    Program *program = nullptr;
     if (!device_ok(device, err) || !ALLOCATE(program, 1, err)) return false;
     program->device = device;
     program->handle = compile_source(device, source, "-cl-std=CL1.2 -cl-denorms-are-zero -w", err);
@@ -34,8 +34,8 @@ bool program_build_source(Program **result, Device *device, const char *source, 
 }
 
 bool program_build(Program **program, Device *device, const char *defines, Error *err) {
-    *program = NULL;
-    Bytes source = {0};
+    *program = nullptr;
+    Bytes source = {};
     bytes_printf(&source, "%s\n%s", defines, (const char *)kernel_sources);
     bool ok = bytes_ok(&source, err) && program_build_source(program, device, source.at, err);
     bytes_free(&source);
@@ -43,18 +43,18 @@ bool program_build(Program **program, Device *device, const char *defines, Error
 }
 
 Kernel *program_kernel(Program *program, const char *name) {
-    if (!program || program->device->failed) return NULL;
+    if (!program || program->device->failed) return nullptr;
     Device *device = program->device;
-    Error err = {0};
-    Kernel *kernel = NULL;
+    Error err = {};
+    Kernel *kernel = nullptr;
     if (!ALLOCATE(kernel, 1, &err) || !ARRAY_PUSH(program->kernels, kernel, &err)) {
         free(kernel);
         device_fail(device, &err);
-        return NULL;
+        return nullptr;
     }
     cl_int code = CL_SUCCESS;
     *kernel = (Kernel){device, clCreateKernel(program->handle, name, &code), name};
-    return device_check(device, code, "find the kernel", name) ? kernel : NULL;
+    return device_check(device, code, "find the kernel", name) ? kernel : nullptr;
 }
 
 void program_free(Program *program) {
@@ -83,8 +83,8 @@ void kernel_launch(Kernel *kernel, size_t groups, size_t group_size) {
     if (!kernel || !groups || kernel->device->failed) return;
     Device *device = kernel->device;
     size_t items = groups * group_size;
-    cl_event event = NULL;
-    cl_int code = clEnqueueNDRangeKernel(device->kernels, kernel->handle, 1, NULL, &items, &group_size, 0,
-                                         NULL, EVENT_IF_TIMED(device, event));
+    cl_event event = nullptr;
+    cl_int code = clEnqueueNDRangeKernel(device->kernels, kernel->handle, 1, nullptr, &items, &group_size, 0,
+                                         nullptr, EVENT_IF_TIMED(device, event));
     if (device_check(device, code, "launch", kernel->name)) timings_add(device, kernel->name, event);
 }

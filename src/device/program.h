@@ -13,8 +13,8 @@ bool program_build(Program **program, Device *device, const char *defines, Error
 /* Compiles `source` alone. */
 bool program_build_source(Program **result, Device *device, const char *source, Error *err);
 
-/* The program owns its kernels. NULL after a failure, which the calls below accept. `name` must outlive the
- * device. */
+/* The program owns its kernels. nullptr after a failure, which the calls below accept. `name` must outlive
+ * the device. */
 Kernel *program_kernel(Program *program, const char *name);
 void program_free(Program *program);
 

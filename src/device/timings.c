@@ -10,9 +10,9 @@ static cl_int read_seconds(cl_event event, double *seconds) {
     cl_ulong start = 0, end = 0;
     cl_int code = clWaitForEvents(1, &event);
     if (code == CL_SUCCESS)
-        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr);
     if (code == CL_SUCCESS)
-        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr);
     *seconds = 1e-9 * (double)(end - start);
     return code;
 }
@@ -29,7 +29,7 @@ static bool add_call(Timings *timings, const char *name, double seconds, Error *
 
 /* Reads and releases all but the newest `kept` events. */
 static void collect(Device *device, size_t kept) {
-    Error err = {0};
+    Error err = {};
     pthread_mutex_lock(&device->lock);
     TimedCommand *commands = device->commands.at;
     size_t read = device->commands.count - MIN(kept, device->commands.count);
@@ -47,7 +47,7 @@ static void collect(Device *device, size_t kept) {
 }
 
 static void keep(Device *device, TimedCommand command) {
-    Error err = {0};
+    Error err = {};
     pthread_mutex_lock(&device->lock);
     bool ok = ARRAY_PUSH(device->commands, command, &err), full = device->commands.count >= 2 * (size_t)BATCH;
     pthread_mutex_unlock(&device->lock);

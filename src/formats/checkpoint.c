@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a checkpoint holds little-endian numbers");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a checkpoint holds little-endian numbers");
 
 static const char MAGIC[8] = {'f', 'r', 'o', 'g', 'l', 'e', 't', '\n'};
 enum { CHECKPOINT_VERSION = 1 };
@@ -19,7 +19,7 @@ typedef struct {
     Box box;
 } Header;
 
-_Static_assert(sizeof(Header) == 136, "the header has no padding");
+static_assert(sizeof(Header) == 136, "the header has no padding");
 
 void checkpoint_write(Bytes *file, const Checkpoint *checkpoint) {
     const State *state = &checkpoint->state;
@@ -48,7 +48,7 @@ static bool sizes_agree(const Header *header, size_t left) {
 }
 
 bool checkpoint_parse(Checkpoint *checkpoint, const char *path, const char *data, size_t size, Error *err) {
-    *checkpoint = (Checkpoint){0};
+    *checkpoint = (Checkpoint){};
     Place place = {.file = path};
     const char *remedy = "put back a copy, or start again with --force";
     if (size < sizeof MAGIC || memcmp(data, MAGIC, sizeof MAGIC) != 0)

@@ -15,7 +15,7 @@ typedef struct {
 } Lines;
 
 static char *next_filled_line(Lines *lines) {
-    char *line = NULL;
+    char *line = nullptr;
     do {
         line = text_next_line(&lines->rest);
         lines->place.line++;
@@ -57,8 +57,8 @@ static bool read_field(const char *field, size_t width, double *number) {
 /* Returns how many numbers the line holds, 3 or 6; or 0 after an error. */
 static int read_atom(Gro *gro, int atom, const char *line, Place place, Error *err) {
     size_t length = strlen(line);
-    const char *first = length > NUMBERS_START ? strchr(line + NUMBERS_START, '.') : NULL;
-    const char *second = first ? strchr(first + 1, '.') : NULL;
+    const char *first = length > NUMBERS_START ? strchr(line + NUMBERS_START, '.') : nullptr;
+    const char *second = first ? strchr(first + 1, '.') : nullptr;
     size_t width = second ? (size_t)(second - first) : 0;
     size_t count = width ? DIVIDE_UP(length - NUMBERS_START, width) : 0;
     if (strchr(line, '\t')) return fail_at(err, place, "a tab breaks the fixed columns; use spaces");
@@ -105,7 +105,7 @@ static int read_box_numbers(const char *line, double numbers[9]) {
 static bool read_box(Gro *gro, Lines *lines, Error *err) {
     const char *line = next_filled_line(lines);
     if (!line) return fail_at(err, lines->place, "the box line is missing; is the file cut short?");
-    double n[9] = {0};
+    double n[9] = {};
     int count = read_box_numbers(line, n);
     if (count != 3 && count != 9)
         return fail_at(err, lines->place, "expected the box, 3 or 9 numbers; are there really %d atoms?",
@@ -132,7 +132,7 @@ static bool read_count(Lines *lines, int *count, Error *err) {
 }
 
 bool gro_parse(Gro *gro, const char *path, Bytes *text, Error *err) {
-    *gro = (Gro){0};
+    *gro = (Gro){};
     if (!text_clean(text, path, err)) return false;
     Lines lines = {text->at, {.file = path}};
     int count = 0;
@@ -158,7 +158,7 @@ bool gro_parse(Gro *gro, const char *path, Bytes *text, Error *err) {
 void gro_free(Gro *gro) {
     state_free(&gro->state);
     free(gro->labels);
-    *gro = (Gro){0};
+    *gro = (Gro){};
 }
 
 /* Right-aligned. The number must fit. */

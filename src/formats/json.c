@@ -9,7 +9,7 @@ json_t *json_number(double value) {
 
 json_t *json_text(const char *text) {
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    char *plain = string ? nullptr : strdup(text);
     if (!plain) return string;
     for (char *c = plain; *c; c++)
         if (*c & 0x80) *c = '?';
@@ -31,8 +31,8 @@ void json_append(Bytes *text, json_t *document) {
 }
 
 void json_append_lines(Bytes *text, const char *prefix, json_t *object) {
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(object, key, value) {
         if (json_is_object(value)) {
             char longer[128];
@@ -49,11 +49,11 @@ void json_append_lines(Bytes *text, const char *prefix, json_t *object) {
 json_t *json_with_member(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new(object, key, value) == 0) return object;
     json_decref(object);
-    return NULL;
+    return nullptr;
 }
 
 json_t *json_with_item(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0) return array;
     json_decref(array);
-    return NULL;
+    return nullptr;
 }

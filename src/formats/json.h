@@ -6,11 +6,11 @@
 
 #include <jansson.h>
 
-/* Both take over their arguments, and give NULL once anything has run out of memory. */
+/* Both take over their arguments, and give nullptr once anything has run out of memory. */
 json_t *json_with_member(json_t *object, const char *key, json_t *value);
 json_t *json_with_item(json_t *array, json_t *item);
 
-/* Appends the document, indented, and releases it. NULL counts as memory running out. */
+/* Appends the document, indented, and releases it. nullptr counts as memory running out. */
 void json_append(Bytes *text, json_t *document);
 
 /* Appends one "key: value" line for each member of an object, naming nested ones as "outer.inner". */

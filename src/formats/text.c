@@ -50,14 +50,14 @@ bool text_clean(Bytes *text, const char *path, Error *err) {
 
 bool text_make_utf8(Bytes *text, const char *path, Error *err) {
     json_t *valid = json_stringn(text->at, text->count);
-    bool is_utf8 = valid != NULL;
+    bool is_utf8 = valid != nullptr;
     json_decref(valid);
     return is_utf8 || convert(text, "WINDOWS-1252", path, err);
 }
 
 char *text_next_line(char **rest) {
     char *line = *rest;
-    if (!*line) return NULL;
+    if (!*line) return nullptr;
     char *end = strchrnul(line, '\n');
     *rest = *end ? end + 1 : end;
     while (end > line && (end[-1] == ' ' || end[-1] == '\t')) end--;
@@ -65,7 +65,7 @@ char *text_next_line(char **rest) {
     return line;
 }
 
-locale_t text_begin_plain_locale(void) {
+locale_t text_begin_plain_locale() {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     return plain ? uselocale(plain) : plain;
 }
@@ -75,10 +75,10 @@ void text_end_plain_locale(locale_t callers) {
 }
 
 const char *text_scan_number(const char *text, double *number) {
-    char *end = NULL;
+    char *end = nullptr;
     *number = strtod(text, &end);
     bool decimal = end > text && strspn(text, "+-.0123456789eE") >= (size_t)(end - text);
-    return decimal && isfinite(*number) ? end : NULL;
+    return decimal && isfinite(*number) ? end : nullptr;
 }
 
 bool text_to_number(const char *word, double *number) {
@@ -87,7 +87,7 @@ bool text_to_number(const char *word, double *number) {
 }
 
 bool text_to_integer(const char *word, int *integer) {
-    char *end = NULL;
+    char *end = nullptr;
     long value = strtol(word, &end, 10);
     *integer = (int)MAX(-INT_MAX, MIN(value, INT_MAX));
     return end > word && !*end;

@@ -13,15 +13,15 @@ bool text_clean(Bytes *text, const char *path, Error *err);
 /* Takes text that is not valid UTF-8 to be Windows-1252, of which Latin-1 is a part, and converts it. */
 bool text_make_utf8(Bytes *text, const char *path, Error *err);
 
-/* Cuts the next line out of `*rest`, without its trailing blanks. NULL at the end. */
+/* Cuts the next line out of `*rest`, without its trailing blanks. nullptr at the end. */
 char *text_next_line(char **rest);
 
 /* Between these two calls, the thread reads and prints numbers with a decimal point, whatever locale the
  * calling program has chosen. Pass the result of the first to the second. */
-locale_t text_begin_plain_locale(void);
+locale_t text_begin_plain_locale();
 void text_end_plain_locale(locale_t callers);
 
-/* Reads a finite decimal number at the start of `text`. Returns what follows, or NULL if there is none. */
+/* Reads a finite decimal number at the start of `text`. Returns what follows, or nullptr if there is none. */
 const char *text_scan_number(const char *text, double *number);
 
 /* The whole word must be the number. */

@@ -10,13 +10,12 @@ enum { MOST_ERRORS = 25, MOST_FAULT_BYTES = 2000 };
 
 struct TopSection {
     const char *name;
-    TopLineReader *read; /* NULL: not supported */
+    TopLineReader *read; /* nullptr: not supported */
     bool in_molecule;
     Family family;
 };
 
-static bool skip_line(TopReader *reader, const TopLine *line, Error *err) {
-    (void)reader, (void)line, (void)err;
+static bool skip_line(TopReader *, const TopLine *, Error *) {
     return true;
 }
 
@@ -33,8 +32,7 @@ static bool read_molecule_type(TopReader *reader, const TopLine *line, Error *er
         if (ok && !strcmp(other->name, molecule.name))
             ok = fail_at(err, line->place, "%s is already defined at %s:%d", other->name, other->place.file,
                          other->place.line);
-    return ARRAY_PUSH(reader->faults, (Bytes){0}, err) && ARRAY_PUSH(topology->molecules, molecule, err) &&
-           ok;
+    return ARRAY_PUSH(reader->faults, (Bytes){}, err) && ARRAY_PUSH(topology->molecules, molecule, err) && ok;
 }
 
 /* A name in other letter case serves if it fits just one molecule type. */
@@ -53,7 +51,7 @@ static bool find_molecule_type(const Topology *topology, const TopLine *line, in
 }
 
 static bool read_block(TopReader *reader, const TopLine *line, Error *err) {
-    MoleculeBlock block = {0};
+    MoleculeBlock block = {};
     if (line->count != 2 || !text_to_integer(line->words[1], &block.count) || block.count < 0)
         return fail_at(err, line->place, "expected a molecule's name and how many there are");
     if (block.count > MAX_ATOMS)
@@ -88,9 +86,8 @@ static const TopSection SECTIONS[] = {
     {"exclusions", top_read_exclusion, .in_molecule = true},
     {"system", .read = skip_line},
     {"molecules", .read = read_block},
-    {"intermolecular_interactions", .read = NULL},
-#define UNSUPPORTED(name)                                                                                    \
-    { name, .in_molecule = true }
+    {"intermolecular_interactions", .read = nullptr},
+#define UNSUPPORTED(name) {name, .in_molecule = true}
     UNSUPPORTED("cmap"),
     UNSUPPORTED("pairs_nb"),
     UNSUPPORTED("virtual_sites1"),
@@ -180,7 +177,7 @@ static bool read_line(void *context, const TopLine *line, Error *err) {
 }
 
 bool top_parse(Topology *topology, const char *path, Bytes *text, const TopOptions *options, Error *err) {
-    *topology = (Topology){0};
+    *topology = (Topology){};
     TopReader reader = {.topology = topology,
                         .section = &PASSED_OVER,
                         .fudge_lj = 1,
@@ -191,7 +188,7 @@ bool top_parse(Topology *topology, const char *path, Bytes *text, const TopOptio
     bool complete = top_preprocess(topology, path, text, options, read_line, &reader, err);
     FOR_EACH (const MoleculeBlock, block, topology->blocks) {
         Bytes *faults = &reader.faults.at[block->type];
-        if (faults->count) error_add(err, STATUS_INPUT, (Place){0}, "%s", faults->at);
+        if (faults->count) error_add(err, STATUS_INPUT, (Place){}, "%s", faults->at);
         faults->count = 0;
     }
     if (complete && err->count == errors_before && !topology->blocks.count)

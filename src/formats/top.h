@@ -13,7 +13,7 @@ enum {
     MAX_PARAMETER_LINES = 200000, /* in each of the sections that are looked up by type */
 };
 
-/* Both lists end with NULL, or are NULL. */
+/* Both lists end with nullptr, or are nullptr. */
 typedef struct {
     const char *const *include_path; /* searched after the including file's folder, and before GMXLIB */
     const char *const *defines;      /* NAME or NAME=VALUE */

@@ -78,8 +78,8 @@ static bool visit_line(Preprocessor *self, const char *text, Place place, Error 
         return false;
     if (!self->expanded.count) return true;
 
-    char *rest = NULL;
-    for (char *word = strtok_r(self->expanded.at, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+    char *rest = nullptr;
+    for (char *word = strtok_r(self->expanded.at, " ", &rest); word; word = strtok_r(nullptr, " ", &rest))
         if (!ARRAY_PUSH(self->words, word, err)) return false;
     return self->visit(self->context, &(TopLine){place, self->words.at, (int)self->words.count}, err);
 }
@@ -109,7 +109,7 @@ static bool find_include(const Preprocessor *self, const char *name, const char 
 }
 
 static bool include(Preprocessor *self, char *argument, Place place, Error *err) {
-    char *end = *argument == '"' || *argument == '<' ? strpbrk(argument + 1, "\">") : NULL;
+    char *end = *argument == '"' || *argument == '<' ? strpbrk(argument + 1, "\">") : nullptr;
     if (!end) return fail_at(err, place, "#include needs a file's name in double quotes");
     *end = '\0';
     if (self->include_depth == MAX_INCLUDE_DEPTH)
@@ -118,7 +118,7 @@ static bool include(Preprocessor *self, char *argument, Place place, Error *err)
     if (self->topology->files.count > MAX_INCLUDES)
         return fail_at(err, place, "more includes than the limit of %d", MAX_INCLUDES);
 
-    Bytes path = {0}, text = {0};
+    Bytes path = {}, text = {};
     self->include_depth++;
     bool ok = find_include(self, argument + 1, place.file, &path) ||
               fail_at(err, place,
@@ -140,7 +140,7 @@ static bool open_condition(Preprocessor *self, bool holds, Place place, Error *e
 }
 
 static bool close_branch(Preprocessor *self, bool is_else, Place place, Error *err) {
-    Condition *open = self->condition_count ? &self->conditions[self->condition_count - 1] : NULL;
+    Condition *open = self->condition_count ? &self->conditions[self->condition_count - 1] : nullptr;
     if (!open || (is_else && open->had_else))
         return fail_at(err, place, "this #%s belongs to no #ifdef", is_else ? "else" : "endif");
     *open = (Condition){open->place, !open->holds, true};
@@ -159,7 +159,7 @@ static bool obey(Preprocessor *self, char *text, Place place, Error *err) {
         return close_branch(self, !strcasecmp(name, "else"), place, err);
     if (!strcasecmp(name, "ifdef") || !strcasecmp(name, "ifndef")) {
         if (!macro_length) return fail_at(err, place, "#%s needs a name", name);
-        bool defined = json_object_getn(self->macros, argument, macro_length) != NULL;
+        bool defined = json_object_getn(self->macros, argument, macro_length) != nullptr;
         return open_condition(self, defined == !strcasecmp(name, "ifdef"), place, err);
     }
     if (!is_active(self) && strcasecmp(name, "if") != 0 && strcasecmp(name, "elif") != 0) return true;
@@ -175,7 +175,7 @@ static bool obey(Preprocessor *self, char *text, Place place, Error *err) {
 /* Joins continued lines in place, and then drops the comment, in GROMACS's order. */
 static char *next_statement(char **rest, int *line_number) {
     char *line = text_next_line(rest);
-    if (!line) return NULL;
+    if (!line) return nullptr;
     ++*line_number;
     for (char *end = line + strlen(line); end > line && end[-1] == '\\';) {
         end[-1] = ' ';

@@ -152,7 +152,7 @@ static bool add_terms_by_type(TopReader *reader, const Function *function, Term 
         wanted->names[k] =
             reader->family == FAMILY_PAIR ? type : reader->topology->types.at[type].bonded_name;
     }
-    const Parameters *first = NULL;
+    const Parameters *first = nullptr;
     if (!top_look_up(reader, wanted, &first, &count, err)) return false;
     for (int k = 0; k < count; k++)
         if (!add_term(reader, function, term, first + k, err)) return false;
@@ -171,8 +171,8 @@ static bool add_terms_by_type(TopReader *reader, const Function *function, Term 
 bool top_read_interaction(TopReader *reader, const TopLine *line, Error *err) {
     MoleculeType *molecule = latest(reader);
     int size = top_family_size(reader->family);
-    Term term = {0};
-    Parameters given = {0};
+    Term term = {};
+    Parameters given = {};
     if (line->count < size) return fail_at(err, line->place, "expected the numbers of %d atoms", size);
     for (int k = 0; k < size; k++) {
         if (!read_atom_number(molecule, line, k, &term.atoms[k], err)) return false;
@@ -182,7 +182,7 @@ bool top_read_interaction(TopReader *reader, const TopLine *line, Error *err) {
     }
     if (!top_read_parameters(line, size, &given, err)) return false;
 
-    const Function *function = NULL;
+    const Function *function = nullptr;
     for (size_t k = 0; k < COUNT_OF(FUNCTIONS); k++)
         if (FUNCTIONS[k].family == reader->family && FUNCTIONS[k].function == given.function)
             function = &FUNCTIONS[k];
@@ -199,7 +199,7 @@ bool top_read_interaction(TopReader *reader, const TopLine *line, Error *err) {
 
 bool top_read_settle(TopReader *reader, const TopLine *line, Error *err) {
     MoleculeType *molecule = latest(reader);
-    Parameters given = {0};
+    Parameters given = {};
     int oxygen = 0;
     if (!read_atom_number(molecule, line, 0, &oxygen, err) || !top_read_parameters(line, 1, &given, err))
         return false;
@@ -215,7 +215,7 @@ bool top_read_settle(TopReader *reader, const TopLine *line, Error *err) {
 
 bool top_read_exclusion(TopReader *reader, const TopLine *line, Error *err) {
     MoleculeType *molecule = latest(reader);
-    AtomPair pair = {0};
+    AtomPair pair = {};
     if (!read_atom_number(molecule, line, 0, &pair.atoms[0], err)) return false;
     for (int k = 1; k < line->count; k++)
         if (!read_atom_number(molecule, line, k, &pair.atoms[1], err) ||

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { UNKNOWN_NAME = -2 };
-static const double LARGEST_PARAMETER = 1e15;
+constexpr double LARGEST_PARAMETER = 1e15;
 
 int top_family_size(Family family) {
     return family == FAMILY_DIHEDRAL ? 4 : family == FAMILY_ANGLE ? 3 : 2;
@@ -89,7 +89,7 @@ bool top_read_atom_type(TopReader *reader, const TopLine *line, Error *err) {
         return fail_at(err, line->place,
                        "expected a name, mass, charge, particle type (A) and two LJ parameters");
 
-    ParticleType type = {.is_atom = strchr("aA", words[letter][0]) != NULL};
+    ParticleType type = {.is_atom = strchr("aA", words[letter][0]) != nullptr};
     snprintf(type.label.name, sizeof type.label.name, "%s", words[0]);
     int element = 0, index = 0;
     bool has_element = letter > 3 && text_to_integer(words[letter - 3], &element);
@@ -116,8 +116,8 @@ bool top_read_atom_type(TopReader *reader, const TopLine *line, Error *err) {
 }
 
 bool top_read_pair_override(TopReader *reader, const TopLine *line, Error *err) {
-    Parameters given = {0};
-    PairOverride pair = {0};
+    Parameters given = {};
+    PairOverride pair = {};
     if (!top_read_parameters(line, 2, &given, err)) return false;
     if (given.function != 1 || given.count != 2)
         return fail_at(err, line->place,
@@ -183,7 +183,7 @@ static bool repeats(const Parameters *entry, const Parameters *first, int count)
 bool top_look_up(const TopReader *reader, const Parameters *wanted, const Parameters **first, int *count,
                  Error *err) {
     Family family = reader->family;
-    const Parameters *clash = NULL;
+    const Parameters *clash = nullptr;
     int best = -1;
     *count = 0;
     FOR_EACH (const Parameters, entry, reader->tables[family]) {
@@ -193,7 +193,7 @@ bool top_look_up(const TopReader *reader, const Parameters *wanted, const Parame
             *first = entry;
             *count = 1;
             best = exact;
-            clash = NULL;
+            clash = nullptr;
         } else if (!repeats(entry, *first, *count)) {
             if (entry != *first + *count) clash = entry;
             *count += !clash;

@@ -118,7 +118,7 @@ static bool is_short(int32_t difference, uint32_t range) {
 
 /* Wider steps reach more atoms, and save fewer bits on each. */
 static Packing choose_step(const Point *points, int count, int full_bits) {
-    int with_gap[WIDEST_STEP / 2 + 1] = {0};
+    int with_gap[WIDEST_STEP / 2 + 1] = {};
     for (int i = 2; i < count; i++) {
         int32_t gap =
             MIN(largest_difference(points[i], points[i - 1]), largest_difference(points[i], points[i - 2]));
@@ -171,7 +171,7 @@ static Packing round_positions(const State *state, Point *points, Point *lowest)
             points[i].at[axis] = (int32_t)lrint(PRECISION * state->positions[i].at[axis]);
             low.at[axis] = MIN(low.at[axis], points[i].at[axis]);
         }
-    Packing full = {0};
+    Packing full = {};
     for (int i = 0; i < state->atom_count; i++)
         FOR_AXES (axis) {
             points[i].at[axis] -= low.at[axis];
@@ -209,8 +209,8 @@ static void put_header(Bytes *out, const State *state, int64_t step, double time
 
 bool xtc_append_frame(Bytes *out, const State *state, int64_t step, double time, Error *err) {
     size_t count = state->atom_count;
-    Point *points = NULL;
-    BitStream stream = {0};
+    Point *points = nullptr;
+    BitStream stream = {};
     bool ok = frame_check(state, err) && ALLOCATE(points, count, err) &&
               ALLOCATE(stream.at, MOST_BYTES_PER_ATOM * count + 8, err);
     if (ok) {

@@ -25,7 +25,7 @@ static void link_bodies(const System *system, int4 *links, float4 *shapes) {
     }
     FOR_EACH (const Star, star, system->stars) {
         int ends[MAX_STAR_CONSTRAINTS] = {LINK_NONE, LINK_NONE, LINK_NONE, LINK_NONE};
-        float lengths[MAX_STAR_CONSTRAINTS] = {0};
+        float lengths[MAX_STAR_CONSTRAINTS] = {};
         for (int k = 0; k < star->count; k++) {
             ends[k] = star->ends[k];
             lengths[k] = (float)star->lengths[k];
@@ -37,8 +37,8 @@ static void link_bodies(const System *system, int4 *links, float4 *shapes) {
 
 static bool upload_constraints(Gpu *gpu, Error *err) {
     size_t count = gpu->system->atom_count;
-    int4 *links = NULL;
-    float4 *shapes = NULL;
+    int4 *links = nullptr;
+    float4 *shapes = nullptr;
     if (!ALLOCATE(links, count, err) || !ALLOCATE(shapes, count, err)) {
         free(links);
         return false;

@@ -14,7 +14,7 @@ static Power power_of(const LjSettings *lj, int power) {
 }
 
 static Smooth smooth_of(const Split *split, const SmoothFit *fit, double shift) {
-    _Static_assert(FIT_TERMS >= MAX_FIT_DEGREE + 2, "a fit must fit");
+    static_assert(FIT_TERMS >= MAX_FIT_DEGREE + 2, "a fit must fit");
     Smooth smooth = {.centre = (float)fit->centre,
                      .shift = (float)shift,
                      .beta = (float)split->beta,

@@ -21,7 +21,7 @@ bool gpu_create(Gpu *gpu, Device *device, const System *system, const Method *me
 
 static bool compile(Gpu *gpu, Error *err) {
     program_free(gpu->program);
-    gpu->program = NULL;
+    gpu->program = nullptr;
     memset(gpu->kernels, 0, sizeof gpu->kernels);
     bytes_free(&gpu->defines);
     variant_print(&gpu->variant, &gpu->defines);
@@ -64,7 +64,7 @@ void gpu_free(Gpu *gpu) {
     program_free(gpu->program);
     bytes_free(&gpu->defines);
     free(gpu->has_lj);
-    gpu->search.raw = (Buffer){0};
+    gpu->search.raw = (Buffer){};
 #define AS_RELEASE(type, name) buffer_free(gpu->device, &gpu->name.raw);
     STEP_BUFFERS(AS_RELEASE)
     EXCHANGE_BUFFERS(AS_RELEASE)

@@ -98,7 +98,7 @@ static void sort_exclusions(Gpu *gpu, const Tether *tethers, uint2 *pairs) {
     const System *system = gpu->system;
     double factor = charge_factor(gpu), *terms = gpu->rigid_exclusions.terms;
     u32 rigid = gpu->all_exclusions;
-    SmoothAt recent[2] = {0};
+    SmoothAt recent[2] = {};
     for (int i = 0; i < system->atom_count; i++) {
         for (size_t k = system->exclusion_start[i]; k < system->exclusion_start[i + 1]; k++) {
             int j = system->excluded[k];
@@ -127,12 +127,12 @@ bool listed_upload(Gpu *gpu, Error *err) {
     const System *system = gpu->system;
     gpu->all_exclusions = gpu->variant.has_exclusions ? system->exclusion_start[system->atom_count] / 2 : 0;
     gpu->moving_exclusions = 0;
-    gpu->rigid_exclusions = (Energies){0};
+    gpu->rigid_exclusions = (Energies){};
 
     size_t terms = system->terms.count + (size_t)TERM_KINDS * WIDEST_VECTOR;
     size_t words = 4 * terms + 2 * ((size_t)gpu->all_exclusions + WIDEST_VECTOR);
-    Listed *listed = NULL;
-    u32 *atoms = NULL;
+    Listed *listed = nullptr;
+    u32 *atoms = nullptr;
     bool ok = ALLOCATE(listed, terms, err) && ALLOCATE(atoms, words, err);
     if (ok) sort_terms(gpu, listed, atoms);
     if (!ok ||

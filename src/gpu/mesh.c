@@ -4,7 +4,7 @@
 enum { CPU_CHUNK = 512, POINTS_A_BAND = 2048 };
 
 /* The box may shrink this far before the mesh is chosen again, and the wave numbers grow with it. */
-static const double SHRINKAGE = 0.7;
+constexpr double SHRINKAGE = 0.7;
 
 static bool upload_axes(Gpu *gpu, Error *err) {
     const MeshPlan *plan = gpu->plan;
@@ -29,8 +29,8 @@ static bool upload_transforms(Gpu *gpu, const Box *box, Error *err) {
     gpu->parameters.mesh.transform_density = (float)((TRANSFORM_NODES - 2) * SHRINKAGE / longest);
     double spacing = 1.0 / gpu->parameters.mesh.transform_density;
 
-    const Split *splits[] = {gpu->variant.coulomb >= FIELD_GAUSSIAN ? &plan->coulomb : NULL,
-                             gpu->variant.lj_meshes ? &plan->dispersion : NULL};
+    const Split *splits[] = {gpu->variant.coulomb >= FIELD_GAUSSIAN ? &plan->coulomb : nullptr,
+                             gpu->variant.lj_meshes ? &plan->dispersion : nullptr};
     float2 *nodes;
     if (!ALLOCATE(nodes, (size_t)2 * TRANSFORM_NODES, err)) return false;
     for (int which = 0; which < 2; which++) {
@@ -115,7 +115,7 @@ bool mesh_upload(Gpu *gpu, const Box *box, Error *err) {
 
     size_t words = (size_t)meshes * mesh->row_pitch * size[1] * size[2];
     fft_free(gpu->fft);
-    gpu->fft = NULL;
+    gpu->fft = nullptr;
     BUFFER_RESERVE(gpu->device, gpu->mesh_weights, gpu->parameters.copies * (words + MESH_SLACK));
     BUFFER_RESERVE(gpu->device, gpu->mesh, words + MESH_SLACK);
     buffer_clear(gpu->device, &gpu->mesh_weights.raw);

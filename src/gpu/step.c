@@ -99,10 +99,10 @@ void gpu_steps(Gpu *gpu, Batch batch, const Record *records) {
 bool gpu_try_resident(Gpu *gpu, Error *err) {
     gpu->resident = false;
     if (!gpu->variant.resident) return true;
-    Control control = {0};
+    Control control = {};
     BUFFER_WRITE(gpu->device, gpu->control, &control, 1);
     buffer_clear(gpu->device, &gpu->counters.raw);
-    resident_steps(gpu, (Batch){0});
+    resident_steps(gpu, (Batch){});
     BUFFER_READ(gpu->device, gpu->control, &control, 1);
     gpu->resident = !control.stalled;
     return device_ok(gpu->device, err);
@@ -114,7 +114,7 @@ void gpu_forces_alone(Gpu *gpu, Batch batch, bool energy) {
 }
 
 void gpu_export(Gpu *gpu) {
-    launch_by_slot(gpu, KERNEL_export_atoms, (Batch){0});
+    launch_by_slot(gpu, KERNEL_export_atoms, (Batch){});
 }
 
 void gpu_import(Gpu *gpu, u32 step, bool prune) {

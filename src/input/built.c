@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-static const double MOST_PACKING = 8; /* of sigma^3 per volume; liquids have about 1 */
+constexpr double MOST_PACKING = 8; /* of sigma^3 per volume; liquids have about 1 */
 
 bool resolve_vector(Tree *tree, Node *list, Vec3 *vector) {
     if (node_item_count(list) != 3) return fail_node(tree, list, "expected [x, y, z]");
@@ -20,7 +20,7 @@ bool resolve_vector(Tree *tree, Node *list, Vec3 *vector) {
 }
 
 static bool read_box(Tree *tree, Node *node, Box *box) {
-    Node *first = node_next_item(node, NULL);
+    Node *first = node_next_item(node, nullptr);
     if (first->kind == NODE_SCALAR) {
         Vec3 edges = vec(first->number, first->number, first->number);
         if (node_item_count(node) > 1 && !resolve_vector(tree, node, &edges)) return false;
@@ -86,9 +86,9 @@ static bool record_recipe(const Topology *topology, const Layout *layout, double
 
 bool resolve_built_system(Tree *tree, Node *section, bool constrain_hydrogens, Input *input) {
     Error *err = tree->err;
-    Topology topology = {0};
-    Layout layout = {0};
-    gsl_rng random = {0};
+    Topology topology = {};
+    Layout layout = {};
+    gsl_rng random = {};
     bool is_crystal = false;
     double closest = 1, seed = setting_number(tree, section, "seed");
     bool ok = resolve_topology(tree, setting_given(section, "molecules"), &topology) &&

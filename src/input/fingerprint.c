@@ -60,7 +60,7 @@ static void add_method(Sum *sum, const Method *method) {
 }
 
 uint32_t input_fingerprint(const Input *input) {
-    Sum sum = {0};
+    Sum sum = {};
     const State *state = &input->state;
     add_system(&sum, &input->system);
     add_method(&sum, &input->method);
@@ -76,7 +76,7 @@ uint32_t input_fingerprint(const Input *input) {
 }
 
 uint32_t stage_fingerprint(const Stage *stage) {
-    Sum sum = {0};
+    Sum sum = {};
     const Dynamics *dynamics = &stage->dynamics;
     bool length_counts = stage->minimize || dynamics->temperature_from != dynamics->temperature_to;
     ADD(&sum, stage->minimize, stage->max_force, dynamics->dt, length_counts ? (double)dynamics->steps : 0,

@@ -60,7 +60,7 @@ static void append_wrapped(Bytes *text, const char *words, int indent) {
 }
 
 static void append_fact(Bytes *text, const char *label, void describe(const Key *, Bytes *), const Key *key) {
-    Bytes line = {0};
+    Bytes line = {};
     bytes_printf(&line, "%s: ", label);
     size_t start = line.count;
     describe(key, &line);
@@ -84,8 +84,8 @@ static void list_keys(Bytes *text) {
     append_wrapped(text, INTRODUCTION, 0);
     bytes_printf(text, "\n");
     FOR_KEYS (key) {
-        if (!key_is_in(key, NULL) && key->type != TYPE_SECTION) continue;
-        Bytes names = {0};
+        if (!key_is_in(key, nullptr) && key->type != TYPE_SECTION) continue;
+        Bytes names = {};
         FOR_KEYS (inner)
             if (key_is_in(inner, key)) bytes_printf(&names, "%s%s", names.count ? ", " : "", key_name(inner));
         bytes_printf(text, "%s\n", key->path);
@@ -96,7 +96,7 @@ static void list_keys(Bytes *text) {
 }
 
 static bool offers_choice(const Key *key, const char *word) {
-    const char *choice = NULL;
+    const char *choice = nullptr;
     for (int index = 0, length; key->choices && (length = key_choice(key, index, &choice)) > 0; index++)
         if ((int)strlen(word) == length && !strncasecmp(choice, word, (size_t)length)) return true;
     return false;
@@ -109,7 +109,7 @@ static bool means(const char *word, const Key *key, int way) {
     if (way == BY_CHOICE) return offers_choice(key, word);
     if (way != BY_STAGE) return !strcasecmp(word, way == BY_PATH ? key->path : key_name(key));
     size_t start = strlen("run.");
-    const char *after_stage = strncasecmp(word, "run.", start) ? NULL : strchr(word + start, '.');
+    const char *after_stage = strncasecmp(word, "run.", start) ? nullptr : strchr(word + start, '.');
     return after_stage && !strncmp(key->path, "run.", start) &&
            !strcasecmp(after_stage + 1, key->path + start);
 }
@@ -169,7 +169,7 @@ void input_manual(Bytes *text) {
     append_wrapped(text, INTRODUCTION, 0);
     bytes_printf(text, "\n%s", HEAD);
     FOR_KEYS (key) {
-        if (key->type != TYPE_SECTION || !key_is_in(key, NULL)) {
+        if (key->type != TYPE_SECTION || !key_is_in(key, nullptr)) {
             append_row(key, text);
             continue;
         }

@@ -21,7 +21,7 @@ static void make_spaces_plain(Bytes *text) {
 
 static void resolve_title(Tree *tree, Input *input) {
     const char *slash = strrchr(tree->path, '/');
-    Bytes name = {0};
+    Bytes name = {};
     bytes_printf(&name, "%s", slash ? slash + 1 : tree->path);
     if (bytes_ok(&name, tree->err) && text_make_utf8(&name, tree->path, tree->err))
         input->title = memory_copy_text(setting_or(tree, tree->root, "title", name.at)->text, tree->err);
@@ -31,7 +31,7 @@ static void resolve_title(Tree *tree, Input *input) {
 static void resolve_velocities(Tree *tree, Node *section, Input *input) {
     const Node *given = setting_given(section, "temperature");
     bool from_file = !given && !velocities_are_zero(&input->state);
-    const Stage *thermostat = NULL;
+    const Stage *thermostat = nullptr;
     FOR_EACH (const Stage, stage, input->stages)
         if (!given && !from_file && !thermostat && stage->dynamics.thermostat) thermostat = stage;
     input->velocity_stage = thermostat ? (int)(thermostat - input->stages.at) : -1;
@@ -52,7 +52,7 @@ static void resolve_velocities(Tree *tree, Node *section, Input *input) {
 
 static void make_paths_absolute(Tree *tree, Node *node) {
     char *path =
-        node->kind == NODE_SCALAR && node->key->type == TYPE_PATH ? realpath(node->text, NULL) : NULL;
+        node->kind == NODE_SCALAR && node->key->type == TYPE_PATH ? realpath(node->text, nullptr) : nullptr;
     if (path) node->text = tree_keep(tree, path, strlen(path), node->place);
     free(path);
     FOR_CHILDREN (child, node) make_paths_absolute(tree, child);
@@ -79,7 +79,7 @@ static void resolve(Tree *tree, Input *input) {
 
 bool input_parse(Input *input, const char *path, const char *text, size_t size, const char *const *overrides,
                  int override_count, Error *err) {
-    *input = (Input){0};
+    *input = (Input){};
     int errors_before = err->count;
     if (size > MAX_INPUT_BYTES)
         return fail_at(err, (Place){.file = path}, "is larger than the limit of %d MB",
@@ -87,7 +87,7 @@ bool input_parse(Input *input, const char *path, const char *text, size_t size, 
 
     locale_t callers = text_begin_plain_locale();
     Tree tree = {.path = path, .err = err};
-    Bytes clean = {0};
+    Bytes clean = {};
     bytes_append(&clean, text, size);
     if (text_clean(&clean, path, err) && text_make_utf8(&clean, path, err)) {
         make_spaces_plain(&clean);
@@ -103,8 +103,8 @@ bool input_parse(Input *input, const char *path, const char *text, size_t size, 
 
 bool input_load(Input *input, const char *path, const char *const *overrides, int override_count,
                 Error *err) {
-    *input = (Input){0};
-    Bytes text = {0};
+    *input = (Input){};
+    Bytes text = {};
     bool ok = file_read(path, MAX_INPUT_BYTES, &text, err) &&
               input_parse(input, path, text.at, text.count, overrides, override_count, err);
     bytes_free(&text);
@@ -119,7 +119,7 @@ void input_free(Input *input) {
     free(input->stages.at);
     bytes_free(&input->notices);
     bytes_free(&input->resolved);
-    *input = (Input){0};
+    *input = (Input){};
 }
 
 int input_first_affected_stage(const Input *input, const char *override) {

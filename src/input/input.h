@@ -82,8 +82,8 @@ int input_first_affected_stage(const Input *input, const char *override);
 uint32_t input_fingerprint(const Input *input);
 uint32_t stage_fingerprint(const Stage *stage);
 
-/* Appends the explanation of a key or section ("lj.cutoff", "cutoff", "lj"), or for NULL a list of them all.
- * An unknown key fails with a suggestion. */
+/* Appends the explanation of a key or section ("lj.cutoff", "cutoff", "lj"), or for nullptr a list of them
+ * all. An unknown key fails with a suggestion. */
 bool input_help(const char *key, Bytes *text, Error *err);
 
 /* Appends the manual's input reference, in Markdown. */

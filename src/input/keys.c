@@ -198,7 +198,7 @@ bool key_is_in(const Key *key, const Key *section) {
 const Key *key_find(const Key *section, const char *name) {
     FOR_KEYS (key)
         if (key_is_in(key, section) && !strcasecmp(key_name(key), name)) return key;
-    return NULL;
+    return nullptr;
 }
 
 int key_choice(const Key *key, int index, const char **choice) {

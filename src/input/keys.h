@@ -43,7 +43,7 @@ extern const Key KEYS[];
 extern const size_t KEY_COUNT;
 #define FOR_KEYS(key) for (const Key *key = KEYS; key < KEYS + KEY_COUNT; key++)
 
-/* A `section` of NULL is the top level. Blind to letter case. */
+/* A `section` of nullptr is the top level. Blind to letter case. */
 const Key *key_find(const Key *section, const char *name);
 bool key_is_in(const Key *key, const Key *section);
 const char *key_name(const Key *key);

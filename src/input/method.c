@@ -107,7 +107,7 @@ void resolve_method(Tree *tree, Input *input, bool has_system) {
 
     if ((method->lj.method == LJ_PME || method->coulomb.method == COULOMB_PME) &&
         node_is_sound(node_find(tree->root, "mesh")))
-        resolve_mesh(tree, setting(tree, tree->root, "mesh"), has_system ? &input->state.box : NULL,
+        resolve_mesh(tree, setting(tree, tree->root, "mesh"), has_system ? &input->state.box : nullptr,
                      &method->mesh);
     Node *list = setting(tree, tree->root, "pair_list");
     if (node_is_sound(list)) resolve_pair_list(tree, list, &method->pair_list);

@@ -21,7 +21,7 @@ static bool check_name(Tree *tree, Node *node) {
 
 static bool add_types(Tree *tree, Topology *topology) {
     Node *section = setting_given(tree->root, "atom_types");
-    for (Node *node = section ? section->first : NULL; node; node = node->next) {
+    for (Node *node = section ? section->first : nullptr; node; node = node->next) {
         ParticleType type = {.mass = setting_number(tree, node, "mass"),
                              .charge = setting_number(tree, node, "charge"),
                              .sigma = setting_number(tree, node, "sigma"),
@@ -186,7 +186,7 @@ static bool describe(Tree *tree, Node *count, const Topology *topology, Molecule
     }
     for (type = 0; type < builtin_type(topology, BUILTINS); type++)
         hint_offer(&hint, topology->types.at[type].label.name);
-    for (own = section ? section->first : NULL; own; own = own->next) hint_offer(&hint, own->name);
+    for (own = section ? section->first : nullptr; own; own = own->next) hint_offer(&hint, own->name);
     count->place = count->name_place;
     return fail_node(tree, count, "no such molecule is built in, or in atom_types or molecule_types%s",
                      hint.text);

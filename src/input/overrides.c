@@ -8,13 +8,13 @@
 typedef struct {
     Tree *tree;
     Place place;
-    const Node *value; /* NULL removes the key */
+    const Node *value; /* nullptr removes the key */
 } Override;
 
-/* Returns what follows the first part of a dotted key if that part is `name`, and otherwise NULL. */
+/* Returns what follows the first part of a dotted key if that part is `name`, and otherwise nullptr. */
 static const char *after_part(const char *key, const char *name) {
     size_t length = strcspn(key, ".=");
-    if (length != strlen(name) || strncasecmp(key, name, length) != 0) return NULL;
+    if (length != strlen(name) || strncasecmp(key, name, length) != 0) return nullptr;
     return key + length + (key[length] == '.');
 }
 
@@ -22,7 +22,7 @@ static const char *after_part(const char *key, const char *name) {
 static bool is_key_of(const Key *section, const char *key) {
     if (!*key || *key == '=') return true;
     FOR_KEYS (known) {
-        const char *rest = key_is_in(known, section) ? after_part(key, key_name(known)) : NULL;
+        const char *rest = key_is_in(known, section) ? after_part(key, key_name(known)) : nullptr;
         if (rest) return is_key_of(known, rest);
     }
     return false;
@@ -30,8 +30,8 @@ static bool is_key_of(const Key *section, const char *key) {
 
 const char *override_for_stage(const char *key, const char *stage_name, bool minimizes) {
     size_t length = strcspn(key, ".=");
-    if (key[length] == '.' && !is_key_of(key_find(NULL, "run"), key)) return after_part(key, stage_name);
-    return minimizes == (after_part(key, "minimize") != NULL) ? key : NULL;
+    if (key[length] == '.' && !is_key_of(key_find(nullptr, "run"), key)) return after_part(key, stage_name);
+    return minimizes == (after_part(key, "minimize") != nullptr) ? key : nullptr;
 }
 
 static void set_within(const Override *override, Node *node, const Key *section, bool names_next,
@@ -39,15 +39,15 @@ static void set_within(const Override *override, Node *node, const Key *section,
 
 static void set_in_stages(const Override *override, Node *run, const char *key) {
     int number = 0, matches = 0;
-    Bytes names = {0};
+    Bytes names = {};
     FOR_ITEMS (stage, run) {
         char fallback[32];
         snprintf(fallback, sizeof fallback, "stage%d", ++number);
         const Node *name = node_find(stage, "name");
         bool minimizes = node_find(stage, "minimize") || (!stage->count && after_part(key, "minimize"));
         const char *rest = override_for_stage(key, name ? name->text : fallback, minimizes);
-        if (rest) set_within(override, stage, key_find(NULL, "run"), false, rest);
-        matches += rest != NULL;
+        if (rest) set_within(override, stage, key_find(nullptr, "run"), false, rest);
+        matches += rest != nullptr;
         if (number <= 10)
             bytes_printf(&names, "%s%.40s", number > 1 ? ", " : " (", name ? name->text : fallback);
     }
@@ -60,7 +60,7 @@ static void set_in_stages(const Override *override, Node *run, const char *key) 
 }
 
 static void set_in_list(const Override *override, Node *list, const Key *section, const char *key) {
-    char *rest = NULL;
+    char *rest = nullptr;
     long position = strtol(key, &rest, 10);
     FOR_ITEMS (item, list)
         if (--position == 0 && *rest == '.') {
@@ -119,14 +119,14 @@ static void set_within(const Override *override, Node *node, const Key *section,
 }
 
 void tree_override(Tree *tree, const char *override) {
-    Bytes text = {0};
+    Bytes text = {};
     bytes_printf(&text, "--set %s", override);
     bool ok = bytes_ok(&text, tree->err) && text_make_utf8(&text, "--set", tree->err);
-    const char *origin = ok ? tree_keep(tree, text.at, text.count, (Place){0}) : "";
+    const char *origin = ok ? tree_keep(tree, text.at, text.count, (Place){}) : "";
     bytes_free(&text);
     if (!*origin) return;
 
-    Override change = {tree, {.file = origin}, NULL};
+    Override change = {tree, {.file = origin}, nullptr};
     const char *key = origin + strlen("--set "), *value = strchr(key, '=');
     if (!value) {
         error_add(tree->err, STATUS_INPUT, change.place, "expected KEY=VALUE, such as lj.cutoff=1.2");
@@ -140,5 +140,5 @@ void tree_override(Tree *tree, const char *override) {
         scalar->text = value;
         change.value = scalar;
     }
-    set_within(&change, tree->root, NULL, false, key);
+    set_within(&change, tree->root, nullptr, false, key);
 }

@@ -31,7 +31,7 @@ static bool check_unit(Tree *tree, Node *node, const char *unit) {
     if (dimension == UNITLESS) return fail_node(tree, node, "'%.60s' is not a plain number", node->text);
     if (tree->reduced)
         return fail_node(tree, node, "'%.60s' has a unit, but `units: lj` takes bare numbers", node->text);
-    Bytes units = {0};
+    Bytes units = {};
     unit_list(dimension, &units);
     schema_report(tree, node, "'%.60s' is not in a unit that fits; use one of %s", node->text,
                   units.at ? units.at : "");
@@ -72,7 +72,7 @@ static bool check_choice(Tree *tree, Node *node) {
     snprintf(word, sizeof word, "%s", node->text);
     for (char *at = word; (at = strpbrk(at, "_ "));) *at = '-';
     Hint hint = {.word = word};
-    const char *choice = NULL;
+    const char *choice = nullptr;
     for (int k = 0, length; (length = key_choice(node->key, k, &choice)); k++) {
         snprintf(name, sizeof name, "%.*s", length, choice);
         hint_offer(&hint, name);
@@ -86,7 +86,7 @@ static bool check_choice(Tree *tree, Node *node) {
 
 /* A path is kept as seen from the working folder. */
 static bool check_path(Tree *tree, Node *node) {
-    Bytes path = {0};
+    Bytes path = {};
     text_path_beside(&path, tree->path, node->text);
     if (bytes_ok(&path, tree->err)) node->text = tree_keep(tree, path.at, path.count, node->place);
     bytes_free(&path);
@@ -161,7 +161,7 @@ static void check_section(Tree *tree, Node *node) {
         child->name = key_name(child->key);
         if (!check_unique(tree, node, child)) continue;
         check_entry(tree, child);
-        const Node *rival = child->key->rival ? node_find(node, child->key->rival) : NULL;
+        const Node *rival = child->key->rival ? node_find(node, child->key->rival) : nullptr;
         if (rival && rival->key)
             schema_report(tree, child, "give either this or '%s', not both", rival->name);
     }
@@ -244,7 +244,7 @@ Node *setting_or_number(Tree *tree, Node *section, const char *name, double numb
 Node *setting(Tree *tree, Node *section, const char *name) {
     const Key *key = key_find(section->key, name);
     return setting_or(tree, section, name,
-                      !key                            ? NULL
+                      !key                            ? nullptr
                       : tree->reduced && key->reduced ? key->reduced
                                                       : key->preset);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double MOST_STEPS = 1e15;
+constexpr double MOST_STEPS = 1e15;
 
 /* The largest of 1, 2, 5, 10, 20 ... that is not above `limit`, or else 1. */
 static int64_t round_interval(int64_t limit) {
@@ -58,7 +58,7 @@ static void resolve_ensemble(Tree *tree, Node *node, Dynamics *dynamics) {
     Node *temperature = setting_given(node, "temperature"), *pressure = setting_given(node, "pressure");
     if (temperature) {
         dynamics->thermostat = true;
-        dynamics->temperature_from = node_next_item(temperature, NULL)->number;
+        dynamics->temperature_from = node_next_item(temperature, nullptr)->number;
         FOR_ITEMS (end, temperature) dynamics->temperature_to = end->number;
         dynamics->tau_t = setting_number(tree, node, "tau_t");
     }
@@ -117,7 +117,7 @@ static void resolve_dynamics(Tree *tree, Node *node, Stage *stage, Bytes *notice
 void resolve_stages(Tree *tree, Input *input) {
     Node *run = setting_given(tree->root, "run");
     FOR_ITEMS (node, run) {
-        if (run->count > MAX_STAGES || !ARRAY_PUSH(input->stages, (Stage){0}, tree->err)) return;
+        if (run->count > MAX_STAGES || !ARRAY_PUSH(input->stages, (Stage){}, tree->err)) return;
         if (!node_is_sound(node)) continue;
         Stage *stage = &input->stages.at[input->stages.count - 1];
         resolve_name(tree, node, input, stage);

@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const size_t MAX_COORDINATE_BYTES = (size_t)2 << 30;
-static const double MOST_SKEWED_ASPECT = 1000;
+constexpr size_t MAX_COORDINATE_BYTES = (size_t)2 << 30;
+constexpr double MOST_SKEWED_ASPECT = 1000;
 
 static Vec3 reduce_edge(Vec3 edge, Vec3 by, int axis) {
     double tilt = edge.at[axis] / by.at[axis];
@@ -52,7 +52,7 @@ static bool read_topology(Tree *tree, Node *section, Topology *topology) {
          *rule = setting_given(node_find(tree->root, "lj"), "rule");
     TopOptions options = {list_texts(tree, setting_given(section, "include_path")),
                           list_texts(tree, setting_given(section, "defines"))};
-    Bytes text = {0};
+    Bytes text = {};
     bool ok = read_named_file(tree, path, MAX_TOPOLOGY_BYTES, &text) &&
               top_parse(topology, path->text, &text, &options, tree->err);
     bytes_free(&text);
@@ -81,9 +81,9 @@ static bool take_labels(System *system, const Gro *gro, const char *path, bool c
 static bool resolve_files(Tree *tree, Node *section, bool constrain_hydrogens, Input *input) {
     Error *err = tree->err;
     Node *path = setting_given(section, "coordinates");
-    Bytes text = {0};
-    Gro gro = {0};
-    Topology topology = {0};
+    Bytes text = {};
+    Gro gro = {};
+    Topology topology = {};
     bool ok = read_named_file(tree, path, MAX_COORDINATE_BYTES, &text) &&
               gro_parse(&gro, path->text, &text, err) &&
               resolve_box(&gro.state.box, (Place){.file = path->text}, err);
@@ -101,7 +101,7 @@ static bool resolve_files(Tree *tree, Node *section, bool constrain_hydrogens, I
                      err) &&
          molecules_make_whole(&input->system, &gro.state, err);
     input->state = gro.state;
-    gro.state = (State){0};
+    gro.state = (State){};
     gro_free(&gro);
     topology_free(&topology);
     return ok;
@@ -131,9 +131,9 @@ bool resolve_system(Tree *tree, Input *input) {
     Node *section = setting_given(tree->root, "system");
     if (!section || !node_is_sound(section)) return false;
     bool constrain_hydrogens = setting_number(tree, section, "constraints") == 0, ok = false;
-    const char *const layout[] = {"density", "box", "lattice", "droplet", NULL};
+    const char *const layout[] = {"density", "box", "lattice", "droplet", nullptr};
     if (node_find(section, "molecules")) {
-        ok = refuse_keys(tree, section, (const char *[]){"topology", "include_path", "defines", NULL},
+        ok = refuse_keys(tree, section, (const char *[]){"topology", "include_path", "defines", nullptr},
                          "a system is either read from files or built from `molecules`");
         if (ok && node_find(section, "coordinates"))
             ok = refuse_keys(tree, section, layout,
@@ -144,7 +144,7 @@ bool resolve_system(Tree *tree, Input *input) {
     } else if (node_find(section, "coordinates") && node_find(section, "topology")) {
         const char *reason = "is for a system built from `molecules`, not one read from files";
         ok = refuse_keys(tree, section, layout, reason);
-        ok = refuse_keys(tree, tree->root, (const char *[]){"atom_types", "pairs", "molecule_types", NULL},
+        ok = refuse_keys(tree, tree->root, (const char *[]){"atom_types", "pairs", "molecule_types", nullptr},
                          reason) &&
              ok;
         ok = resolve_files(tree, section, constrain_hydrogens, input) && ok;

@@ -12,7 +12,7 @@ static void give_up(Tree *tree, Place place, const char *what, int limit) {
 
 void *tree_allocate(Tree *tree, size_t size) {
     bool ok = !tree->broken && ARRAY_RESERVE(tree->blocks, tree->blocks.count + 1, tree->err);
-    void *block = ok ? memory_allocate(1, size, tree->err) : NULL;
+    void *block = ok ? memory_allocate(1, size, tree->err) : nullptr;
     if (block) tree->blocks.at[tree->blocks.count++] = block;
     tree->broken = !block;
     return block;
@@ -55,7 +55,7 @@ Node *tree_copy(Tree *tree, const Node *node) {
 void tree_free(Tree *tree) {
     FOR_EACH (void *, block, tree->blocks) free(*block);
     free(tree->blocks.at);
-    *tree = (Tree){0};
+    *tree = (Tree){};
 }
 
 void node_append(Node *parent, const char *name, Node *child) {
@@ -70,18 +70,18 @@ void node_append(Node *parent, const char *name, Node *child) {
 void node_remove(Node *parent, const char *name) {
     const Node *unwanted = node_find(parent, name);
     Node *child = parent->first;
-    parent->first = parent->last = NULL;
+    parent->first = parent->last = nullptr;
     parent->count = 0;
-    for (Node *next = NULL; child; child = next) {
+    for (Node *next = nullptr; child; child = next) {
         next = child->next;
-        child->next = NULL;
+        child->next = nullptr;
         if (child != unwanted) node_append(parent, child->name, child);
     }
 }
 
 Node *node_find(const Node *mapping, const char *name) {
-    Node *near = NULL;
-    if (!mapping || mapping->kind != NODE_MAPPING) return NULL;
+    Node *near = nullptr;
+    if (!mapping || mapping->kind != NODE_MAPPING) return nullptr;
     FOR_CHILDREN (child, mapping) {
         if (!strcmp(child->name, name)) return child;
         if (!near && !strcasecmp(child->name, name)) near = child;
@@ -90,7 +90,7 @@ Node *node_find(const Node *mapping, const char *name) {
 }
 
 Node *node_next_item(Node *node, const Node *item) {
-    if (!node || node->kind != NODE_LIST) return item ? NULL : node;
+    if (!node || node->kind != NODE_LIST) return item ? nullptr : node;
     return item ? item->next : node->first;
 }
 

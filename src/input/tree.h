@@ -44,7 +44,8 @@ typedef struct {
 
 #define FOR_CHILDREN(child, node) for (Node *child = (node)->first; child; child = child->next)
 
-/* Zeroed memory, or a copy of a text, that lives as long as the tree. They are NULL and "" after a failure.
+/* Zeroed memory, or a copy of a text, that lives as long as the tree. They are nullptr and "" after a
+ * failure.
  */
 void *tree_allocate(Tree *tree, size_t size);
 const char *tree_keep(Tree *tree, const char *text, size_t length, Place place);
@@ -57,12 +58,12 @@ void tree_free(Tree *tree);
 void node_append(Node *parent, const char *name, Node *child);
 void node_remove(Node *parent, const char *name);
 
-/* Blind to letter case unless a name fits exactly. NULL if there is none. */
+/* Blind to letter case unless a name fits exactly. nullptr if there is none. */
 Node *node_find(const Node *mapping, const char *name);
 
-/* The items of a list. Anything else stands for a list of itself alone, and NULL for an empty one. */
+/* The items of a list. Anything else stands for a list of itself alone, and nullptr for an empty one. */
 #define FOR_ITEMS(item, node)                                                                                \
-    for (Node *item = node_next_item(node, NULL); item; item = node_next_item(node, item))
+    for (Node *item = node_next_item(node, nullptr); item; item = node_next_item(node, item))
 Node *node_next_item(Node *node, const Node *item);
 int node_item_count(const Node *node);
 

@@ -13,8 +13,8 @@ typedef struct {
     double times, over, plus;
 } Unit;
 
-#define KCAL 4.184
-#define ELECTRONVOLT 96.48533212331
+constexpr double KCAL = 4.184;
+constexpr double ELECTRONVOLT = 96.48533212331;
 
 static const Unit UNITS[] = {
     {LENGTH, "nm", 1, 1, 0},

@@ -77,7 +77,7 @@ static Node *read_node(Reader *reader, int depth);
 
 static Node *find_exactly(const Node *mapping, const char *name) {
     Node *found = node_find(mapping, name);
-    return found && !strcmp(found->name, name) ? found : NULL;
+    return found && !strcmp(found->name, name) ? found : nullptr;
 }
 
 /* `<<: *anchor` lends a mapping the keys that it lacks. */
@@ -92,7 +92,7 @@ static void merge(Reader *reader, Node *mapping, Node *sources) {
 }
 
 static void read_mapping(Reader *reader, Node *mapping, int depth) {
-    Node *merged = NULL;
+    Node *merged = nullptr;
     while (advance(reader) && reader->event.type != YAML_MAPPING_END_EVENT) {
         const Node *key = read_node(reader, depth + 1);
         if (key->kind > NODE_SCALAR) stop(reader, "a key must be a plain word");
@@ -114,7 +114,7 @@ static Node *read_alias(Reader *reader) {
         if (!strcmp(reader->anchors.at[k].name, (const char *)reader->event.data.alias.anchor))
             return tree_copy(reader->tree, reader->anchors.at[k].node);
     stop(reader, "this alias names no anchor that ends above it");
-    return tree_new(reader->tree, NODE_EMPTY, (Place){0});
+    return tree_new(reader->tree, NODE_EMPTY, (Place){});
 }
 
 /* Starts at the node's first event, and ends at its last. */
@@ -129,7 +129,7 @@ static Node *read_node(Reader *reader, int depth) {
                                : kind == NODE_LIST ? event->data.sequence_start.anchor
                                                    : event->data.mapping_start.anchor;
     Node *node = tree_new(reader->tree, kind, place_of(reader, event->start_mark));
-    Anchor anchor = {label ? keep(reader, label) : NULL, node};
+    Anchor anchor = {label ? keep(reader, label) : nullptr, node};
     if (kind == NODE_SCALAR) {
         node->text = keep(reader, event->data.scalar.value);
         bool blank = !*node->text || !strcmp(node->text, "~") || !strcmp(node->text, "null");
@@ -148,7 +148,7 @@ static Node *read_node(Reader *reader, int depth) {
 
 Node *tree_read(Tree *tree, const char *origin, bool is_file, const char *text, size_t size) {
     Reader reader = {tree, origin, text, size, .is_file = is_file};
-    Node *root = tree_new(tree, NODE_EMPTY, place_of(&reader, (yaml_mark_t){0}));
+    Node *root = tree_new(tree, NODE_EMPTY, place_of(&reader, (yaml_mark_t){}));
     if (!yaml_parser_initialize(&reader.parser)) report_syntax(&reader);
     if (!tree->broken) yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
     while (advance(&reader) && reader.event.type != YAML_STREAM_END_EVENT) {

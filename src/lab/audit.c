@@ -74,18 +74,18 @@ static bool walk_both(Walk *walk, Md *md, const Neighbours *neighbours, Error *e
 
 static bool audit_step(Walk *walk, Md *md, Error *err) {
     memset(walk->unmatched, 0, walk->field.system->atom_count * sizeof *walk->unmatched);
-    walk->search = walk->prune = (Missed){0};
+    walk->search = walk->prune = (Missed){};
     walk->weighing = false;
     MeshPlan plan = *md_facts(md).mesh;
     walk->field.plan = &plan;
-    Neighbours *neighbours = NULL;
+    Neighbours *neighbours = nullptr;
     bool ok = md_read_state(md, &walk->state, err) &&
               neighbours_create(&neighbours, &walk->state, walk->cutoff, err) &&
               walk_both(walk, md, neighbours, err);
     walk->weighing = true;
     ok = ok && (!walk->search.pairs || walk_both(walk, md, neighbours, err));
     neighbours_free(neighbours);
-    walk->field.plan = NULL;
+    walk->field.plan = nullptr;
 
     MdFacts facts = md_facts(md);
     walk->search.age = facts.steps_since_search;
@@ -99,7 +99,7 @@ static AgeTable tabulate(const Missed *steps, int count, double pressure_per_wor
         youngest = MIN(youngest, steps[k].age);
         oldest = MAX(oldest, steps[k].age);
     }
-    AgeTable table = {0};
+    AgeTable table = {};
     for (int first = youngest, width = (oldest - youngest) / AGE_BINS + 1; first <= oldest; first += width) {
         AgeBin bin = {.first_age = first, .last_age = MIN(first + width - 1, oldest)};
         Vec3 work = vec(0, 0, 0);
@@ -119,12 +119,12 @@ static AgeTable tabulate(const Missed *steps, int count, double pressure_per_wor
 }
 
 static bool audit_steps(Walk *walk, Md *md, Audit *audit, Error *err) {
-    Missed search[MOST_AUDITED] = {{0}}, prune[MOST_AUDITED] = {{0}};
+    Missed search[MOST_AUDITED] = {{}}, prune[MOST_AUDITED] = {{}};
     int planned = MIN(MAX(AUDITED_ATOMS / walk->field.system->atom_count, FEWEST_AUDITED), MOST_AUDITED);
     double longest_gap = fmax(4, 2.0 * LIFETIMES * md_facts(md).lifetime / planned);
     for (; audit->steps < planned; audit->steps++) {
         /* Uneven gaps keep out of step with both lists. */
-        Error outcome = {0};
+        Error outcome = {};
         if (!lab_advance(md, 1 + (int)(longest_gap * fmod(audit->steps * audit->steps * M_SQRT2, 1)),
                          &outcome)) {
             if (outcome.status == STATUS_UNSTABLE) break;
@@ -144,11 +144,11 @@ static bool audit_steps(Walk *walk, Md *md, Audit *audit, Error *err) {
 }
 
 bool audit_lists(const Lab *lab, Audit *audit, Error *err) {
-    *audit = (Audit){0};
+    *audit = (Audit){};
     const System *system = &lab->input->system;
     const Method *method = &lab->input->method;
-    Walk walk = {.field = {system, method, NULL}, .cutoff = method_cutoff(method)};
-    Md *md = NULL;
+    Walk walk = {.field = {system, method, nullptr}, .cutoff = method_cutoff(method)};
+    Md *md = nullptr;
     bool ok = ALLOCATE(walk.unmatched, system->atom_count, err) &&
               state_create(&walk.state, system->atom_count, err) && lab_begin(lab, method, &md, err);
     ok = ok && audit_steps(&walk, md, audit, err);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* Scatter from the time step is in the nature of leapfrog. Any other is a flaw, once it can be seen. */
-static const double FLAW_SCATTER = 0.004, STEP_SCATTER = 0.05;
+constexpr double FLAW_SCATTER = 0.004;
+constexpr double STEP_SCATTER = 0.05;
 
 double drift_limit(const Lab *lab) {
     const Stage *stage = lab_stage(lab);
@@ -88,9 +89,9 @@ static bool refine_mesh(const Lab *lab, Method *method, Cause *cause, Error *err
     *cause = (Cause){"mesh", "the coarseness of the mesh", "a finer mesh", .scatter_limit = FLAW_SCATTER};
     const Box *box = &lab->start.box;
     Method by_default = *method;
-    by_default.mesh = (MeshSettings){0};
+    by_default.mesh = (MeshSettings){};
     MeshPlan plan;
-    if (mesh_plan_choose(&plan, &lab->input->system, box, &by_default, &(Error){0}))
+    if (mesh_plan_choose(&plan, &lab->input->system, box, &by_default, &(Error){}))
         cause->default_force_error = plan.force_error;
     if (!mesh_plan_choose(&plan, &lab->input->system, box, method, err)) return false;
     if (!plan.order) return true;

@@ -13,7 +13,7 @@ typedef struct {
     const char *name;   /* for programs */
     const char *words;  /* for people */
     const char *change; /* what the variant does */
-    const char *key;    /* to change in the input; NULL if this cause cannot be at work */
+    const char *key;    /* to change in the input; nullptr if this cause cannot be at work */
     const char *advice;
     double scatter_limit; /* this cause is not to blame for less, as a share of the kinetic energy's spread */
 

@@ -2,9 +2,9 @@
 
 enum { FIRST_STEPS = 3000, LENGTHENING = 4, SAMPLES = 300, FEWEST_STEPS = 200 };
 
-static const double SURE = 3;     /* standard errors */
-static const double LIKELY = 1.5; /* standard errors */
-static const double SPOILED = 5;  /* times the force error of the default mesh */
+constexpr double SURE = 3;     /* standard errors */
+constexpr double LIKELY = 1.5; /* standard errors */
+constexpr double SPOILED = 5;  /* times the force error of the default mesh */
 
 static bool exceeds(Estimate estimate, double bound, double errors) {
     return fabs(estimate.value) - errors * estimate.error > bound;
@@ -50,7 +50,7 @@ void drift_judge(Diagnosis *diagnosis) {
 
 static bool run_trial(const Lab *lab, const Variant *variant, Trial *trial, Error *err) {
     Statistics statistics;
-    Error outcome = {0};
+    Error outcome = {};
     lab_notice(lab, "running %lld steps: %s", (long long)variant->stage.dynamics.steps, trial->cause.change);
     if (!lab_run(lab, &variant->method, &variant->stage, &statistics, &outcome)) {
         trial->unstable = outcome.status == STATUS_UNSTABLE;

@@ -48,7 +48,7 @@ static void count_pair(void *context, const ListedPair *pair) {
 }
 
 bool explain_step(const Lab *lab, Explanation *explanation, Error *err) {
-    *explanation = (Explanation){0};
+    *explanation = (Explanation){};
     Census census = {explanation, method_cutoff(&lab->input->method)};
     if (!lab_begin(lab, &lab->input->method, &explanation->md, err) || !time_steps(lab, explanation, err) ||
         !md_visit_pairs(explanation->md, count_pair, &census, err) ||

@@ -30,7 +30,7 @@ bool lab_create(Lab *lab, Device *device, const Input *input, FrogletObserver ob
         before.stages.at[k] = stage_shortened(&input->stages.at[k], longest);
         before.stages.at[k].dynamics.temperature_to = input->stages.at[k].dynamics.temperature_to;
     }
-    RunResult result = {0};
+    RunResult result = {};
     bool ok = run_stages(device, &before, &(RunOptions){.observer = observer}, &result, err) &&
               state_copy(&lab->start, &result.state, err);
     run_result_free(&result);
@@ -48,11 +48,11 @@ bool lab_run(const Lab *lab, const Method *method, const Stage *stage, Statistic
     variant.method = *method;
     variant.stages.at = &only;
     variant.stages.count = 1;
-    variant.notices = (Bytes){0};
-    RunResult result = {0};
+    variant.notices = (Bytes){};
+    RunResult result = {};
     RunOptions options = {.start = &lab->start, .skip_startup_check = true};
     bool ok = run_stages(lab->device, &variant, &options, &result, err);
-    *statistics = result.stages.count ? result.stages.at[0].analysis.statistics : (Statistics){0};
+    *statistics = result.stages.count ? result.stages.at[0].analysis.statistics : (Statistics){};
     run_result_free(&result);
     return ok;
 }
@@ -60,13 +60,13 @@ bool lab_run(const Lab *lab, const Method *method, const Stage *stage, Statistic
 bool lab_begin(const Lab *lab, const Method *method, Md **md, Error *err) {
     int last = (int)lab->input->stages.count - 1;
     Dynamics dynamics = stage_dynamics(lab->input, last);
-    State state = {0};
-    Bytes notices = {0};
+    State state = {};
+    Bytes notices = {};
     bool ok = state_copy(&state, &lab->start, err) &&
               stage_prepare(lab->input, last, &state, &notices, err) &&
               md_create(md, lab->device, &lab->input->system, method, &state.box, err) &&
               (method != &lab->input->method ||
-               startup_check(*md, &lab->input->system, method, &state, &(StartupCheck){0}, err)) &&
+               startup_check(*md, &lab->input->system, method, &state, &(StartupCheck){}, err)) &&
               md_begin(*md, &state, &dynamics, err);
     bytes_free(&notices);
     state_free(&state);
@@ -74,7 +74,7 @@ bool lab_begin(const Lab *lab, const Method *method, Md **md, Error *err) {
 }
 
 bool lab_advance(Md *md, int64_t steps, Error *err) {
-    Samples samples = {0};
+    Samples samples = {};
     bool ok = md_advance(md, steps, &samples, err);
     free(samples.at);
     return ok;

@@ -37,7 +37,8 @@ bool lab_begin(const Lab *lab, const Method *method, Md **md, Error *err);
 bool lab_advance(Md *md, int64_t steps, Error *err);
 
 /* Tells the observer one line. */
-void lab_notice(const Lab *lab, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void lab_notice(const Lab *lab, const char *format, ...);
 
 static inline json_t *estimate_json(Estimate estimate) {
     return json_pack("{so so}", "value", json_number(estimate.value), "error", json_number(estimate.error));

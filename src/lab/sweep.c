@@ -13,7 +13,8 @@ static const char *trimmed(char *text) {
     return text + strspn(text, " \t");
 }
 
-/* Cuts off the first value. A comma inside brackets, braces or quotes belongs to it. NULL after the last. */
+/* Cuts off the first value. A comma inside brackets, braces or quotes belongs to it. nullptr after the last.
+ */
 static char *cut_value(char *values) {
     int depth = 0;
     bool quoted = false;
@@ -25,7 +26,7 @@ static char *cut_value(char *values) {
         *c = '\0';
         return c + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool parse_axis(SweepAxis *axis, const char *argument, Error *err) {
@@ -85,9 +86,9 @@ int sweep_choice(const Sweep *sweep, size_t point, int axis) {
 
 /* input_free() follows a failure too. */
 static bool load_point(const Sweep *sweep, size_t point, Input *input, Error *err) {
-    *input = (Input){0};
-    Bytes settings[MAX_SWEEP_KEYS] = {{0}};
-    const char **overrides = NULL;
+    *input = (Input){};
+    Bytes settings[MAX_SWEEP_KEYS] = {{}};
+    const char **overrides = nullptr;
     int count = sweep->override_count;
     bool ok = ALLOCATE(overrides, count + sweep->axis_count, err);
     for (int k = 0; ok && k < count; k++) overrides[k] = sweep->overrides[k];
@@ -136,7 +137,7 @@ static bool describe_point(Sweep *sweep, size_t index, const Input *input, Error
     if (index) return true;
     sweep->reduced = input->system.units.reduced;
     sweep->title = memory_copy_text(input->title, err);
-    return sweep->title != NULL;
+    return sweep->title != nullptr;
 }
 
 bool sweep_plan(Sweep *sweep, const char *const *arguments, int count, Error *err) {
@@ -184,16 +185,16 @@ typedef struct {
 /* Shards do not wait for each other: each runs the shared stages itself, to the same bits, without files. */
 static bool run_shared(Sweeper *sweeper, const Input *input, Error *err) {
     const Sweep *sweep = sweeper->sweep;
-    Bytes folder = {0};
+    Bytes folder = {};
     bytes_printf(&folder, "%s/shared", sweep->folder);
     lab_notice(&sweeper->lab, "running the stages before %s once, for all",
                input->stages.at[sweep->shared_stages].name);
     RunOptions options = {.end_stage = sweep->shared_stages,
-                          .folder = sweep->shard_count > 1 ? NULL : folder.at,
+                          .folder = sweep->shard_count > 1 ? nullptr : folder.at,
                           .resume = !sweep->force,
                           .force = sweep->force,
                           .observer = sweeper->lab.observer};
-    RunResult result = {0};
+    RunResult result = {};
     bool ok = bytes_ok(&folder, err) && run_stages(sweeper->lab.device, input, &options, &result, err) &&
               state_copy(&sweeper->lab.start, &result.state, err);
     sweeper->interrupted = result.interrupted;
@@ -216,13 +217,13 @@ static bool run_point(Sweeper *sweeper, size_t index, const Input *input, const 
     SweepPoint *point = &sweep->points.at[index];
     lab_notice(&sweeper->lab, "run %zu of %zu: %s", index + 1, sweep->points.count, folder);
     RunOptions options = {.first_stage = sweep->shared_stages,
-                          .start = sweep->shared_stages ? &sweeper->lab.start : NULL,
+                          .start = sweep->shared_stages ? &sweeper->lab.start : nullptr,
                           .folder = folder,
                           .resume = !sweep->force,
                           .force = sweep->force,
                           .observer = sweeper->lab.observer};
-    RunResult result = {0};
-    Error failure = {0};
+    RunResult result = {};
+    Error failure = {};
     bool ran = run_stages(sweeper->lab.device, input, &options, &result, &failure);
     bool ended = failure.status == STATUS_UNSTABLE || failure.status == STATUS_EXPECTATION;
     sweeper->interrupted = result.interrupted;
@@ -245,8 +246,8 @@ bool sweep_run(Sweep *sweep, Device *device, FrogletObserver observer, Error *er
         /* Another process may have finished it since the plan was made. */
         ok = sweep->force || point_load(sweep, point, err);
         if (!ok || !is_work(sweep, point)) continue;
-        Input input = {0};
-        Bytes folder = {0};
+        Input input = {};
+        Bytes folder = {};
         sweep_point_folder(sweep, point, &folder);
         ok = bytes_ok(&folder, err);
         if (ok && is_running(folder.at))

@@ -33,7 +33,7 @@ static void append_encoded(Bytes *name, const char *text) {
 }
 
 void sweep_point_folder(const Sweep *sweep, size_t point, Bytes *path) {
-    Bytes name = {0};
+    Bytes name = {};
     for (int axis = 0; axis < sweep->axis_count; axis++) {
         bytes_printf(&name, "%s", axis ? "," : "");
         append_encoded(&name, sweep->axes[axis].key);
@@ -47,7 +47,7 @@ void sweep_point_folder(const Sweep *sweep, size_t point, Bytes *path) {
 }
 
 static Bytes record_path(const Sweep *sweep, size_t point) {
-    Bytes path = {0};
+    Bytes path = {};
     sweep_point_folder(sweep, point, &path);
     bytes_printf(&path, "/point.json");
     return path;
@@ -68,7 +68,7 @@ json_t *point_json(const Sweep *sweep, size_t index) {
 }
 
 bool point_save(const Sweep *sweep, size_t point, Error *err) {
-    Bytes path = record_path(sweep, point), text = {0};
+    Bytes path = record_path(sweep, point), text = {};
     json_t *json = json_with_member(point_json(sweep, point), "format", json_integer(POINT_FORMAT));
     json_append(&text,
                 json_with_member(json, "fingerprint", json_integer(sweep->points.at[point].fingerprint)));
@@ -101,11 +101,11 @@ static bool read_record(SweepPoint *point, json_t *json, Place place, Error *err
 }
 
 bool point_load(Sweep *sweep, size_t point, Error *err) {
-    Bytes path = record_path(sweep, point), text = {0};
+    Bytes path = record_path(sweep, point), text = {};
     bool ok = bytes_ok(&path, err) &&
               (access(path.at, F_OK) != 0 || file_read(path.at, LARGEST_RECORD, &text, err));
     if (ok && text.at) {
-        json_t *json = json_loads(text.at, 0, NULL);
+        json_t *json = json_loads(text.at, 0, nullptr);
         ok = read_record(&sweep->points.at[point], json, (Place){.file = path.at}, err);
         json_decref(json);
     }

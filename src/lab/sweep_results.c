@@ -21,23 +21,23 @@ typedef struct {
     int axis;
     size_t stride, length;
     bool is_time_step;
-    const char *suffix; /* that every value has after its number, such as "K"; NULL if there is no such */
+    const char *suffix; /* that every value has after its number, such as "K"; nullptr if there is no such */
 } Direction;
 
 static const char *common_suffix(const SweepAxis *axis) {
-    const char *suffix = NULL;
+    const char *suffix = nullptr;
     FOR_EACH (const char *, value, axis->values) {
         char *end;
-        if (!isfinite(strtod(*value, &end)) || end == *value) return NULL;
+        if (!isfinite(strtod(*value, &end)) || end == *value) return nullptr;
         end += strspn(end, " ");
-        if (suffix && strcmp(suffix, end) != 0) return NULL;
+        if (suffix && strcmp(suffix, end) != 0) return nullptr;
         suffix = end;
     }
     return suffix;
 }
 
 static Direction choose_direction(const Sweep *sweep) {
-    Direction best = {0};
+    Direction best = {};
     for (int axis = 0, best_merit = -1; axis < sweep->axis_count; axis++) {
         Direction direction = {axis, sweep_stride(sweep, axis), sweep->axes[axis].values.count, false,
                                common_suffix(&sweep->axes[axis])};
@@ -68,7 +68,7 @@ static const char *line_name(const Sweep *sweep, const Direction *direction, siz
 
 /* Fits scatter = c dt^order. The error is the larger of what the points' errors and their residuals give. */
 static bool fit_order(const Sweep *sweep, const Direction *direction, size_t start, Estimate *order) {
-    Moments line = {0};
+    Moments line = {};
     double noise = 0;
     for (size_t k = 0; direction->is_time_step && k < direction->length; k++) {
         const SweepPoint *point = &sweep->points.at[start + k * direction->stride];
@@ -85,7 +85,7 @@ static bool fit_order(const Sweep *sweep, const Direction *direction, size_t sta
 
 static void describe_orders(const Sweep *sweep, Bytes *text) {
     Direction direction = choose_direction(sweep);
-    Bytes name = {0};
+    Bytes name = {};
     for (size_t start = 0; start < sweep->points.count; start++) {
         Estimate order;
         if (!starts_line(sweep, &direction, start) || !fit_order(sweep, &direction, start, &order)) continue;
@@ -99,7 +99,7 @@ static void describe_orders(const Sweep *sweep, Bytes *text) {
 json_t *sweep_json(const Sweep *sweep) {
     Direction direction = choose_direction(sweep);
     json_t *points = json_array(), *orders = json_array();
-    Bytes name = {0};
+    Bytes name = {};
     for (size_t point = 0; point < sweep->points.count; point++) {
         points = json_with_item(points, point_json(sweep, point));
         Estimate order;
@@ -187,7 +187,7 @@ void sweep_csv(const Sweep *sweep, Bytes *csv) {
 
 static double abscissa(const Sweep *sweep, const Direction *direction, size_t point) {
     if (direction->is_time_step) return sweep->points.at[point].dt;
-    if (direction->suffix) return strtod(sweep_value(sweep, point, direction->axis), NULL);
+    if (direction->suffix) return strtod(sweep_value(sweep, point, direction->axis), nullptr);
     return sweep_choice(sweep, point, direction->axis) + 1;
 }
 
@@ -196,13 +196,13 @@ static void plot_column(const Sweep *sweep, const Direction *direction, int colu
     bool power_law = column == COLUMN_SCATTER && direction->is_time_step;
     Plot plot = {
         .title = column_name(column),
-        .x = {axis->key, direction->suffix && *direction->suffix ? direction->suffix : NULL, power_law},
+        .x = {axis->key, direction->suffix && *direction->suffix ? direction->suffix : nullptr, power_law},
         .y = {column_name(column), measure_symbol(column_measure(column), sweep->reduced),
               column == COLUMN_SCATTER}};
     if (direction->is_time_step) plot.x.unit = measure_symbol(MEASURE_TIME, sweep->reduced);
     for (size_t k = 0; k < direction->length && !direction->suffix && !direction->is_time_step; k++)
         bytes_printf(&plot.caption, "%s%zu: %s", k ? "; " : "", k + 1, axis->values.at[k]);
-    Bytes name = {0};
+    Bytes name = {};
     for (size_t start = 0; start < sweep->points.count; start++) {
         if (!starts_line(sweep, direction, start)) continue;
         plot_curve(&plot, CURVE_POINTS, (int)plot.curves.count, line_name(sweep, direction, start, &name));
@@ -230,7 +230,7 @@ void sweep_html(const Sweep *sweep, Bytes *html) {
     table_html(&table, html);
     table_free(&table);
 
-    Bytes orders = {0};
+    Bytes orders = {};
     describe_orders(sweep, &orders);
     if (orders.count) page_element(html, "pre", "%s", orders.at);
     bytes_free(&orders);

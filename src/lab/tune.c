@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum { WINDOWS = 3, FEWEST_LIFETIMES = 2 };
-static const double WINDOW_SECONDS = 0.2;
-static const double WORTHWHILE = 1.03; /* a smaller gain may be the clock's noise */
+constexpr double WINDOW_SECONDS = 0.2;
+constexpr double WORTHWHILE = 1.03; /* a smaller gain may be the clock's noise */
 
 /* The fastest of a few windows, each a whole number of list lifetimes. */
 static bool time_steps(Md *md, double *seconds_per_step, Error *err) {
@@ -31,7 +31,7 @@ static bool time_steps(Md *md, double *seconds_per_step, Error *err) {
 }
 
 static bool time_candidate(const Lab *lab, Candidate *candidate, Error *err) {
-    Md *md = NULL;
+    Md *md = nullptr;
     bool ok =
         lab_begin(lab, &candidate->method, &md, err) && time_steps(md, &candidate->seconds_per_step, err);
     if (ok) {
@@ -51,7 +51,7 @@ static Candidate best_so_far(const Tuning *tuning) {
 /* Settings that the engine refuses for this system are passed over. */
 static bool try_candidate(const Lab *lab, Tuning *tuning, Candidate candidate, Error *err) {
     lab_notice(lab, "timing %s", candidate.change);
-    Error outcome = {0};
+    Error outcome = {};
     bool first = !tuning->candidates.count;
     if (!time_candidate(lab, &candidate, &outcome))
         return (!first && outcome.status == STATUS_INPUT) || error_pass_on(&outcome, err);
@@ -99,7 +99,7 @@ static void match_accuracy(const Lab *lab, Method *method, double force_error) {
     for (int halving = 0; halving < 10; halving++) {
         MeshPlan plan;
         double spacing = method->mesh.spacing = round(1e4 * sqrt(low * high)) / 1e4;
-        bool possible = mesh_plan_choose(&plan, &lab->input->system, &lab->start.box, method, &(Error){0});
+        bool possible = mesh_plan_choose(&plan, &lab->input->system, &lab->start.box, method, &(Error){});
         if (possible && plan.force_error <= force_error)
             fine = low = spacing;
         else

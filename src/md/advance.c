@@ -3,7 +3,7 @@
 
 /* Goes back to the last state that was exported whole. */
 static bool recover_from_fault(Md *md, Samples *samples, Error *err) {
-    Error cause = {0};
+    Error cause = {};
     fault_explain(md, &cause);
     int64_t kept = step_of(md, md->control.kept_step);
     md->control.box_scale = md->control.kept_box_scale;

@@ -100,7 +100,7 @@ static double next_uniform(void *counter) {
 
 static void draw_noise(const Md *md, int64_t step, Record *record) {
     static const gsl_rng_type split_mix = {"splitmix64", UINT32_MAX,   0,           sizeof(uint64_t),
-                                           NULL,         next_integer, next_uniform};
+                                           nullptr,      next_integer, next_uniform};
     uint64_t counter = md->dynamics.seed;
     counter = random_bits(&counter) ^ (uint64_t)step;
     counter = random_bits(&counter);
@@ -129,7 +129,7 @@ int64_t records_plan(Md *md, int64_t end) {
         record->thermal_energy = (float)(md->system->units.boltzmann * target_temperature(dynamics, step));
         draw_noise(md, step, record);
     }
-    md->records[md->record_count = count] = (Record){0};
+    md->records[md->record_count = count] = (Record){};
     BUFFER_WRITE(md->device, md->gpu.records, md->records, (size_t)count + 1);
     return MIN(step, end);
 }
@@ -158,7 +158,7 @@ static Vec3 three_sums(const Record *record, int first) {
 
 Energies record_energies(const Md *md, const Record *record, double volume) {
     static const int components[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
-    Energies energies = md->in_stage ? md->gpu.rigid_exclusions : (Energies){0};
+    Energies energies = md->in_stage ? md->gpu.rigid_exclusions : (Energies){};
     energies.terms[ENERGY_LJ] += sum_in(record, SUM_LJ);
     energies.terms[ENERGY_COULOMB] += sum_in(record, SUM_COULOMB);
     for (int term = ENERGY_BOND; term <= ENERGY_COULOMB_14; term++)

@@ -12,10 +12,10 @@ static Encounter closest_encounter(const Md *md, const uint4 *positions, u32 fir
     Box box = md_box(md);
     Encounter closest = {(int)anchors[first].w, -1, INFINITY};
     for (u32 slot = first; slot < end && anchors[slot].w != NO_ATOM; slot++) {
-        Vec3 own = position_of(&box, positions[slot], (int4){0});
+        Vec3 own = position_of(&box, positions[slot], (int4){});
         for (u32 other = 0; other < md->current->result.layout.slot_count; other++) {
             if (other == slot || anchors[other].w == NO_ATOM) continue;
-            Vec3 r = box_nearest_image(&box, vec_sub(own, position_of(&box, positions[other], (int4){0})));
+            Vec3 r = box_nearest_image(&box, vec_sub(own, position_of(&box, positions[other], (int4){})));
             int i = (int)anchors[slot].w, j = (int)anchors[other].w;
             if (vec_length(r) < closest.distance && !system_excludes(md->system, i, j))
                 closest = (Encounter){i, j, vec_length(r)};
@@ -75,12 +75,12 @@ bool fault_explain(Md *md, Error *err) {
     Encounter encounter =
         closest_encounter(md, positions, first, first + (fault == FAULT_FORCE ? CLUSTER : 1));
     int64_t step = step_of(md, md->control.step) - (fault != FAULT_FORCE);
-    Bytes text = {0};
+    Bytes text = {};
     if (md->in_stage) bytes_printf(&text, "the simulation became unstable at step %lld: ", (long long)step);
     describe(md, fault, encounter, &text);
     advise(md, step, encounter, &text);
     if (device_ok(md->device, err) && bytes_ok(&text, err))
-        error_add(err, STATUS_UNSTABLE, (Place){0}, "%s", text.at);
+        error_add(err, STATUS_UNSTABLE, (Place){}, "%s", text.at);
     bytes_free(&text);
     free(positions);
     return false;

@@ -11,10 +11,11 @@
 #include <string.h>
 
 /* The largest force is forgotten slowly, so that rare collisions do not each overflow. */
-static const float PEAK_MEMORY = 0.9F;
+constexpr float PEAK_MEMORY = 0.9F;
 
 /* Under a barostat, the range of the box's size that one mesh serves. */
-static const double MESH_SHRINKS = 0.9, MESH_GROWS = 1.04;
+constexpr double MESH_SHRINKS = 0.9;
+constexpr double MESH_GROWS = 1.04;
 
 /* Leaves four to eight times the peak below FORCE_LIMIT. */
 float force_scale_for(float peak) {

@@ -33,7 +33,7 @@ static const Box *mesh_box_for(const Md *md, const Box *box) {
 bool md_use_box(Md *md, const Box *box, const Box *mesh_box, Error *err) {
     if (!same_box(mesh_box, &md->mesh_box, 1, 1)) {
         Box wanted = *mesh_box;
-        md->mesh_box = (Box){0};
+        md->mesh_box = (Box){};
         if (!mesh_plan_choose(&md->plan, md->system, &wanted, &md->method, err) ||
             !corrections_compute(&md->corrections, md->system, &md->method, &md->plan, err) ||
             (!md->gpu.device && !gpu_create(&md->gpu, md->device, md->system, &md->method, &md->plan, err)) ||
@@ -50,8 +50,8 @@ bool md_use_box(Md *md, const Box *box, const Box *mesh_box, Error *err) {
 
 bool md_create(Md **result, Device *device, const System *system, const Method *method, const Box *box,
                Error *err) {
-    Md *md = NULL;
-    *result = NULL;
+    Md *md = nullptr;
+    *result = nullptr;
     if (!check_box(method, box, err) || !ALLOCATE(md, 1, err)) return false;
     md->device = device;
     md->system = system;
@@ -72,7 +72,7 @@ bool md_create(Md **result, Device *device, const System *system, const Method *
 
 void md_free(Md *md) {
     if (!md) return;
-    device_finish(md->device, &(Error){0});
+    device_finish(md->device, &(Error){});
     gpu_free(&md->gpu);
     for (size_t k = 0; k < COUNT_OF(md->searches); k++) {
         pinned_free(md->device, &md->searches[k].words);
@@ -144,7 +144,7 @@ static bool take_state(Md *md, const State *state, Error *err) {
 bool md_begin(Md *md, const State *state, const Dynamics *dynamics, Error *err) {
     if (!take_state(md, state, err)) return false;
     md->dynamics = *dynamics;
-    md->books = (Books){0};
+    md->books = (Books){};
     coupling_configure(md);
     md->in_stage = lists_begin(md, err);
     return md->in_stage;

@@ -16,7 +16,7 @@ bool md_create(Md **md, Device *device, const System *system, const Method *meth
                Error *err);
 void md_free(Md *md);
 
-/* Energies, virial and (unless NULL) forces at exactly these positions, through the kernels that dynamics
+/* Energies, virial and (unless nullptr) forces at exactly these positions, through the kernels that dynamics
  * uses. Forces too large to sum are STATUS_UNSTABLE. Ends any stage under way. */
 bool md_evaluate(Md *md, const State *state, Energies *energies, Vec3 *forces, Error *err);
 

@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-#include <stdbool.h>
-
 Box box_rectangular(double x, double y, double z) {
     return (Box){vec(x, 0, 0), vec(0, y, 0), vec(0, 0, z)};
 }
@@ -39,7 +37,7 @@ const char *box_objection(const Box *box, double cutoff) {
     if (fmax(vec_length(box->a), fmax(vec_length(box->b), vec_length(box->c))) > 2000 * cutoff)
         return "an edge of the box is more than 2000 cut-offs long, which would make positions too coarse; "
                "use a smaller box";
-    return NULL;
+    return nullptr;
 }
 
 /* Tries every image of `r` that could be shorter than `best`, layer by layer in z and then in y. */

@@ -4,8 +4,6 @@
 
 #include "base/vec.h"
 
-#include <stdbool.h>
-
 typedef struct {
     Vec3 a, b, c;
 } Box;
@@ -38,9 +36,10 @@ Vec3 box_heights(const Box *box);
 double box_least_height(const Box *box);
 
 /* The pair lists know only the 27 nearest images, which takes faces this many cut-offs apart. */
-#define LEAST_BOX_HEIGHT 1.15
+constexpr double LEAST_BOX_HEIGHT = 1.15;
 
-/* Why a box that is wide enough still cannot be used with this cut-off, and what to do; or NULL if it can. */
+/* Why a box that is wide enough still cannot be used with this cut-off, and what to do; or nullptr if it can.
+ */
 const char *box_objection(const Box *box, double cutoff);
 
 /* The distance from a point to its nearest periodic image, which must be at least twice the cut-off. */

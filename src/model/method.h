@@ -2,7 +2,6 @@
 #ifndef FROGLET_MODEL_METHOD_H
 #define FROGLET_MODEL_METHOD_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { LJ_CUTOFF, LJ_PME } LjMethod;
@@ -68,7 +67,7 @@ typedef struct {
     double constraint_tolerance; /* relative error of a constrained bond to hydrogen; water is exact */
 } Method;
 
-#define DEFAULT_CONSTRAINT_TOLERANCE 1e-6
+constexpr double DEFAULT_CONSTRAINT_TOLERANCE = 1e-6;
 #define AUTOMATIC_PAIR_LIST                                                                                  \
     ((PairListSettings){AUTOMATIC, AUTOMATIC, AUTOMATIC, AUTOMATIC, AUTOMATIC, AUTOMATIC, AUTOMATIC})
 

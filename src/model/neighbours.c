@@ -65,7 +65,7 @@ bool neighbours_create(Neighbours **neighbours, const State *state, double radiu
     if (!ALLOCATE(n->entries, n->atom_count, err) || !ALLOCATE(n->entry_of_atom, n->atom_count, err) ||
         !ALLOCATE(n->bucket_start, n->atom_count + 1, err)) {
         neighbours_free(n);
-        *neighbours = NULL;
+        *neighbours = nullptr;
         return false;
     }
     sort_into_buckets(n, state);

@@ -20,5 +20,5 @@ bool state_copy(State *copy, const State *state, Error *err) {
 void state_free(State *state) {
     free(state->positions);
     free(state->velocities);
-    *state = (State){0};
+    *state = (State){};
 }

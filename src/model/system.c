@@ -3,11 +3,11 @@
 /* CODATA 2018 */
 static const double KG_PER_M3_IN_U_PER_NM3 = 1.66053906660;
 
-Units units_physical(void) {
+Units units_physical() {
     return (Units){.boltzmann = BOLTZMANN, .coulomb = 138.935457644, .pressure = 16.6053906717};
 }
 
-Units units_reduced(void) {
+Units units_reduced() {
     return (Units){.reduced = true, .boltzmann = 1, .coulomb = 1, .pressure = 1};
 }
 
@@ -60,5 +60,5 @@ void system_free(System *system) {
     free(system->terms.at);
     free(system->waters.at);
     free(system->stars.at);
-    *system = (System){0};
+    *system = (System){};
 }

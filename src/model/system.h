@@ -64,7 +64,7 @@ typedef struct {
     double lengths[MAX_STAR_CONSTRAINTS];
 } Star;
 
-#define BOLTZMANN 8.314462618e-3 /* kJ/mol/K, CODATA 2018 */
+constexpr double BOLTZMANN = 8.314462618e-3; /* kJ/mol/K, CODATA 2018 */
 
 /* The constants that differ between physical and reduced units. In reduced units all are 1. */
 typedef struct {
@@ -91,8 +91,8 @@ typedef struct {
     ARRAY_OF(Star) stars;
 } System;
 
-Units units_physical(void);
-Units units_reduced(void);
+Units units_physical();
+Units units_reduced();
 
 static inline LjPair system_lj(const System *system, int type_a, int type_b) {
     return system->lj[type_a * system->type_count + type_b];

@@ -38,5 +38,5 @@ void topology_free(Topology *topology) {
     free(topology->molecules.at);
     free(topology->blocks.at);
     free(topology->files.at);
-    *topology = (Topology){0};
+    *topology = (Topology){};
 }

@@ -5,16 +5,18 @@
 #include <gsl/gsl_cdf.h>
 
 /* Drift per atom and unit time. Errors of charged pairs are far larger, and so are those they sit beside. */
-static const double NEUTRAL_TOLERANCE = 1e-6, CHARGED_TOLERANCE = 4e-5, REDUCED_TOLERANCE = 4e-6;
+constexpr double NEUTRAL_TOLERANCE = 1e-6;
+constexpr double CHARGED_TOLERANCE = 4e-5;
+constexpr double REDUCED_TOLERANCE = 4e-6;
 
 /* Like and unlike charges err in opposite directions. This much of the sum of their sizes is left. */
-static const double CHARGE_CANCELLATION = 0.1;
+constexpr double CHARGE_CANCELLATION = 0.1;
 
 /* Of the atom pairs just beyond the outer radius, the share whose clusters' boxes are beyond it too. */
-static const double OUTER_EXPOSURE = 0.03;
+constexpr double OUTER_EXPOSURE = 0.03;
 
 /* Collisions that a list may miss in its life, for each atom. */
-static const double MISSED_COLLISIONS = 1e-11;
+constexpr double MISSED_COLLISIONS = 1e-11;
 
 enum { LEAST_PRUNE_STEPS = 4, LEAST_GIVEN_LIFETIME = 10 };
 
@@ -25,7 +27,7 @@ static double coulomb_force(const Method *method, const MeshPlan *plan, double r
 }
 
 BufferRules buffer_rules(const System *system, const Method *method, const MeshPlan *plan, double dt) {
-    double share[MAX_ATOM_TYPES] = {0}, charge = 0, c6 = 0, c12 = 0;
+    double share[MAX_ATOM_TYPES] = {}, charge = 0, c6 = 0, c12 = 0;
     for (int i = 0; i < system->atom_count; i++) {
         share[system->atoms[i].type] += 1.0 / system->atom_count;
         charge += fabs(system->atoms[i].charge) / system->atom_count;

@@ -7,7 +7,7 @@
 
 enum { MAX_RODS = MAX_STAR_CONSTRAINTS, MAX_MEMBERS = MAX_RODS + 1, MAX_ITERATIONS = 100 };
 
-static const double CONVERGED = 1e-13;
+constexpr double CONVERGED = 1e-13;
 
 typedef struct {
     int members, rods;

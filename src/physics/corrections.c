@@ -19,7 +19,7 @@ static void add_coulomb(Corrections *corrections, const System *system, const Co
 
 /* Over all pairs of atoms that are not excluded. */
 static double mean_c6(const System *system) {
-    double of_type[MAX_ATOM_TYPES] = {0}, sum = 0, atoms = system->atom_count;
+    double of_type[MAX_ATOM_TYPES] = {}, sum = 0, atoms = system->atom_count;
     for (int i = 0; i < system->atom_count; i++) {
         int type = system->atoms[i].type;
         of_type[type]++;
@@ -58,7 +58,7 @@ static void add_dispersion_correction(Corrections *corrections, const System *sy
 bool corrections_compute(Corrections *corrections, const System *system, const Method *method,
                          const MeshPlan *plan, Error *err) {
     const LjSettings *lj = &method->lj;
-    *corrections = (Corrections){0};
+    *corrections = (Corrections){};
     if (method->coulomb.method != COULOMB_NONE) add_coulomb(corrections, system, &method->coulomb, plan);
     if (lj->method == LJ_PME) {
         double c6 = 0;

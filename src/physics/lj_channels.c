@@ -8,12 +8,12 @@
 
 enum { POWERS = MAX_LJ_CHANNELS };
 
-static const double NEGLIGIBLE_EIGENVALUE = 1e-8; /* of the largest: below single precision */
+constexpr double NEGLIGIBLE_EIGENVALUE = 1e-8; /* of the largest: below single precision */
 
 /* The eigenvalues, largest first, and eigenvectors of R K R^T. R is the upper triangle of `qr`. */
 static void diagonalise(const gsl_matrix *qr, gsl_vector *values, gsl_matrix *vectors) {
     static const double binomial[POWERS] = {1, 6, 15, 20, 15, 6, 1};
-    double product[POWERS][POWERS] = {{0}};
+    double product[POWERS][POWERS] = {{}};
     for (int a = 0; a < POWERS; a++)
         for (int b = 0; b < POWERS; b++)
             for (int n = a; 6 - n >= b; n++)
@@ -27,7 +27,7 @@ static void diagonalise(const gsl_matrix *qr, gsl_vector *values, gsl_matrix *ve
 
 static void lorentz_berthelot_channels(MeshPlan *plan, const System *system) {
     size_t rows = MAX(system->type_count, POWERS);
-    double w[MAX_ATOM_TYPES][POWERS] = {{0}}, tau[POWERS], values[POWERS], vectors[POWERS][POWERS], unit = 0;
+    double w[MAX_ATOM_TYPES][POWERS] = {{}}, tau[POWERS], values[POWERS], vectors[POWERS][POWERS], unit = 0;
     for (int type = 0; type < system->type_count; type++) {
         LjPair like = system_lj(system, type, type);
         if (like.c6 == 0) continue;

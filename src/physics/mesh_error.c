@@ -8,11 +8,11 @@
 #include <gsl/gsl_pow_int.h>
 #include <math.h>
 
-static const double WAVE_STEP = 0.25; /* of k times the cut-off */
+constexpr double WAVE_STEP = 0.25; /* of k times the cut-off */
 
 /* Charges in matter screen each other, and a liquid is hard to compress, so long waves have little amplitude:
  * their structure factor is taken as k^2 / (k^2 + kappa^2). This is kappa times the cut-off. */
-static const double SCREENING = 20;
+constexpr double SCREENING = 20;
 
 enum { ALIASES = 4 }; /* on each side */
 
@@ -28,7 +28,7 @@ void split_weights(SplitWeights *weights, const Split *split) {
            jump = split->kind == SPLIT_PROLATE ? 1 - gsl_pow_3(rc) * split_smooth_force(split, rc) : 0;
     weights->beyond = 4 * jump * jump / (rc * WAVE_STEP * ERROR_WAVES);
 
-    ErrorFactors sum = {0};
+    ErrorFactors sum = {};
     for (int i = ERROR_WAVES - 1; i >= 0; i--) {
         double k = (i + 1) * weights->step, slope, transform = split_spectrum(split, k, &slope);
         if (split->kind != SPLIT_DISPERSION) transform /= k * k;
@@ -75,7 +75,7 @@ static void add_axis(ErrorFactors *plane, double k, double cutoff, double spacin
 
 void mesh_aliasing(Aliasing *aliasing, double cutoff, const double spacing[3], int order,
                    Influence influence) {
-    *aliasing = (Aliasing){0};
+    *aliasing = (Aliasing){};
     for (int i = 0; i < ERROR_WAVES; i++)
         for (int axis = 0; axis < 3; axis++)
             add_axis(&aliasing->planes[i], (i + 0.5) * WAVE_STEP / cutoff, cutoff, spacing[axis], order,

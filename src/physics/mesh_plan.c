@@ -5,13 +5,17 @@
 
 #include "physics/mesh_error.h"
 
-static const double CUSTOMARY_SPACING = 0.12; /* nm; in reduced units, this share of the cut-off */
-static const double CUSTOMARY_TOLERANCE = 1e-5, CUSTOMARY_LJ_TOLERANCE = 1e-3;
-static const double LEAST_BANDWIDTH = 6, BANDWIDTH_STEP = 0.25;
+constexpr double CUSTOMARY_SPACING = 0.12; /* nm; in reduced units, this share of the cut-off */
+constexpr double CUSTOMARY_TOLERANCE = 1e-5;
+constexpr double CUSTOMARY_LJ_TOLERANCE = 1e-3;
+constexpr double LEAST_BANDWIDTH = 6;
+constexpr double BANDWIDTH_STEP = 0.25;
 
 /* Shares of the customary mesh's squared error. They add up to less than 1 because the estimate flatters
  * order 5 against order 4, and most so with the Gaussian split: see the measurements in doc/validation.md. */
-static const double MESH_SHARE = 0.55, FIT_SHARE = 0.12, GAUSSIAN_MARGIN = 0.6;
+constexpr double MESH_SHARE = 0.55;
+constexpr double FIT_SHARE = 0.12;
+constexpr double GAUSSIAN_MARGIN = 0.6;
 
 enum { CUSTOMARY_ORDER = 4, USUAL_ORDER = 5, BANDWIDTHS = 49 };
 
@@ -206,7 +210,7 @@ static double relative_error(const Planner *planner, double squared_error, doubl
 
 bool mesh_plan_choose(MeshPlan *plan, const System *system, const Box *box, const Method *method,
                       Error *err) {
-    *plan = (MeshPlan){0};
+    *plan = (MeshPlan){};
     if (method->coulomb.method != COULOMB_PME && method->lj.method != LJ_PME) return true;
     if (!settings_are_possible(method, err)) return false;
     if (method->lj.method == LJ_PME && !mesh_plan_lj_channels(plan, system, method->lj.grid_rule, err))

@@ -5,7 +5,7 @@
 PowerModifier lj_power_modifier(const LjSettings *lj, int power) {
     double rc = lj->cutoff, at_cutoff = pow(rc, -power);
     if (lj->modifier == MODIFIER_POTENTIAL_SHIFT) return (PowerModifier){.shift = at_cutoff};
-    if (lj->modifier != MODIFIER_FORCE_SWITCH) return (PowerModifier){0};
+    if (lj->modifier != MODIFIER_FORCE_SWITCH) return (PowerModifier){};
 
     /* a and b bring the force and its slope to zero at the cut-off. */
     double r1 = lj->switch_radius, width = rc - r1, scale = at_cutoff / (rc * rc * width * width);

@@ -80,7 +80,7 @@ double split_fit(SmoothFit *fit, const Split *split, double allowed) {
     allowed = fmax(allowed, 4 * FLT_EPSILON * FLT_EPSILON * residual_error(nodes, split->cutoff));
 
     double series[TERMS] = {project_out(nodes, 0)};
-    *fit = (SmoothFit){0};
+    *fit = (SmoothFit){};
     do {
         fit->degree++;
         series[fit->degree] = project_out(nodes, fit->degree);

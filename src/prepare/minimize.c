@@ -15,7 +15,10 @@ enum {
 };
 
 /* The limit on a move, in nm. Reduced units scale it by sigma, taken as 0.3 nm. */
-static const double FIRST_LIMIT = 0.01, GREATEST_LIMIT = 0.03, LEAST_LIMIT = 1e-8, SIGMA = 0.3;
+constexpr double FIRST_LIMIT = 0.01;
+constexpr double GREATEST_LIMIT = 0.03;
+constexpr double LEAST_LIMIT = 1e-8;
+constexpr double SIGMA = 0.3;
 
 typedef struct {
     State state;
@@ -65,7 +68,7 @@ static bool evaluate(const Minimizer *m, Point *point, Error *err) {
 
 /* The two-loop recursion: the force times the inverse Hessian that the remembered steps imply. */
 static void choose_direction(Minimizer *m) {
-    double shares[MEMORY] = {0};
+    double shares[MEMORY] = {};
     int remembered = m->remembered;
     memcpy(m->direction, m->here.forces, (size_t)m->count * sizeof(Vec3));
     if (remembered <= 0) return;
@@ -118,7 +121,7 @@ static bool trial_is_better(Minimizer *m) {
 /* A trial that breaks a constraint or makes atoms overlap is only a step too long. */
 static bool take_step(Minimizer *m, Error *err) {
     double length = propose(m);
-    Error trouble = {0};
+    Error trouble = {};
     bool shaped = constrain_positions(m->system, &m->trial.state, &trouble);
     bool evaluated = shaped && evaluate(m, &m->trial, &trouble);
     if (shaped && !evaluated && trouble.status != STATUS_UNSTABLE) return error_pass_on(&trouble, err);
@@ -170,7 +173,7 @@ static bool descend(Minimizer *m, const MinimizeOptions *options, Minimization *
 
 bool minimize(Md *md, const System *system, State *state, const MinimizeOptions *options,
               Minimization *result, Error *err) {
-    *result = (Minimization){0};
+    *result = (Minimization){};
     size_t count = system->atom_count;
     Minimizer m = {.md = md,
                    .system = system,

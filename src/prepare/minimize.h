@@ -28,7 +28,7 @@ typedef bool MinimizeProgress(void *context, const Minimization *so_far);
 typedef struct {
     double max_force;
     int64_t steps;
-    MinimizeProgress *progress; /* or NULL */
+    MinimizeProgress *progress; /* or nullptr */
     void *context;
 } MinimizeOptions;
 

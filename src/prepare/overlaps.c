@@ -8,9 +8,9 @@
 
 enum { MAX_SWEEPS = 200 };
 
-static const double CORE = 0.6;       /* of sigma: here the repulsion is about 1800 epsilon */
-static const double BARE_CORE = 0.35; /* of the larger like-pair sigma, for charges with no LJ between them */
-static const double AIM = 1.15;       /* of the core: pushing a little past it ends the sweeps sooner */
+constexpr double CORE = 0.6;       /* of sigma: here the repulsion is about 1800 epsilon */
+constexpr double BARE_CORE = 0.35; /* of the larger like-pair sigma, for charges with no LJ between them */
+constexpr double AIM = 1.15;       /* of the core: pushing a little past it ends the sweeps sooner */
 
 typedef struct {
     const System *system;

@@ -10,9 +10,9 @@
 
 enum { SAMPLE_ATOMS = 64 };
 
-static const double ROUNDING = 3e-5;      /* of a force, generously */
-static const double MESH_ROUNDING = 2e-3; /* it is a difference of potentials that a whole transform made */
-static const double STEEPEST_POWER = 14;  /* r^-12 makes the force over r fall as r^-14 */
+constexpr double ROUNDING = 3e-5;      /* of a force, generously */
+constexpr double MESH_ROUNDING = 2e-3; /* it is a difference of potentials that a whole transform made */
+constexpr double STEEPEST_POWER = 14;  /* r^-12 makes the force over r fall as r^-14 */
 
 typedef struct {
     Vec3 force;
@@ -37,7 +37,7 @@ static int sample_stride(int atom_count) {
 }
 
 static Expected *expected_of(Audit *audit, int atom) {
-    return atom % audit->stride ? NULL : &audit->expected[atom / audit->stride];
+    return atom % audit->stride ? nullptr : &audit->expected[atom / audit->stride];
 }
 
 static void expect(Expected *expected, Vec3 force, double size, double doubt) {
@@ -103,7 +103,7 @@ static bool expect_pairs(Audit *audit, Error *err) {
 /* A stiff term, or a dihedral in a straight chain, magnifies the blur. Moving its atoms shows by how much. */
 static void expect_term(Audit *audit, const Term *term, int member, Expected *expected) {
     Vec3 positions[4], forces[4], blurred[4];
-    Energies unused = {0};
+    Energies unused = {};
     term_gather(term, audit->state, positions);
     term_evaluate(&audit->field, term, positions, &unused, forces);
     double doubt = 0;
@@ -127,7 +127,7 @@ static void expect_terms(Audit *audit) {
 
 static bool expect_mesh(Audit *audit, Channel channel, Error *err) {
     int atoms[SAMPLE_ATOMS];
-    Vec3 forces[SAMPLE_ATOMS] = {0};
+    Vec3 forces[SAMPLE_ATOMS] = {};
     for (int k = 0; k < audit->count; k++) atoms[k] = k * audit->stride;
     if (!mesh_sum(&audit->field, &channel, audit->state, atoms, audit->count, forces, err)) return false;
 
@@ -188,11 +188,11 @@ static bool audit_forces(const Md *md, const System *system, const Method *metho
 
 bool startup_check(Md *md, const System *system, const Method *method, const State *state,
                    StartupCheck *result, Error *err) {
-    *result = (StartupCheck){0};
+    *result = (StartupCheck){};
     Vec3 *forces;
     if (!ALLOCATE(forces, system->atom_count, err)) return false;
     Energies energies;
-    Error trouble = {0};
+    Error trouble = {};
     bool ok = md_evaluate(md, state, &energies, forces, &trouble)
                   ? audit_forces(md, system, method, state, forces, result, err)
                   : trouble.status == STATUS_UNSTABLE || error_pass_on(&trouble, err);

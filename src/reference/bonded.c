@@ -88,7 +88,7 @@ void term_gather(const Term *term, const State *state, Vec3 positions[4]) {
 void term_evaluate(const ForceField *field, const Term *term, const Vec3 positions[4], Energies *energies,
                    Vec3 forces[4]) {
     int atoms = term_atom_count(term->kind);
-    Vec3 gradient[4] = {0};
+    Vec3 gradient[4] = {};
     double coordinate = (atoms == 2 ? distance : atoms == 3 ? angle : dihedral)(positions, gradient);
     double slope = term_slope(field, term, coordinate, energies->terms);
     for (int k = 0; k < 4; k++) forces[k] = vec_scale(-slope, gradient[k]);

@@ -4,7 +4,7 @@
 
 #include <complex.h>
 
-static const double LAST_WAVE = 10.2; /* k / beta, at which exp(-k^2 / 4 beta^2) is 5e-12 */
+constexpr double LAST_WAVE = 10.2; /* k / beta, at which exp(-k^2 / 4 beta^2) is 5e-12 */
 
 int channel_count(const ForceField *field) {
     return field->plan->lj_channels + (field->method->coulomb.method == COULOMB_PME);

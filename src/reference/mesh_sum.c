@@ -120,7 +120,7 @@ bool mesh_sum(const ForceField *field, const Channel *channel, const State *stat
               int count, Vec3 *forces, Error *err) {
     const int *size = field->plan->size;
     size_t plane = (size_t)size[1] * size[2];
-    Mesh mesh = {size, field->plan->order, &state->box, size[0] * plane, {plane, size[2], 1}, NULL};
+    Mesh mesh = {size, field->plan->order, &state->box, size[0] * plane, {plane, size[2], 1}, nullptr};
     if (!ALLOCATE(mesh.values, mesh.points, err)) return false;
     for (int i = 0; i < state->atom_count; i++) {
         double weight = channel_weight(field, channel, i);

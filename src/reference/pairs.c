@@ -20,7 +20,7 @@ static void add_power(PairTerm *pair, double coefficient, const LjSettings *lj, 
 PairTerm pair_lj(const ForceField *field, int i, int j, double r, bool excluded) {
     const LjSettings *lj = &field->method->lj;
     int type_i = field->system->atoms[i].type, type_j = field->system->atoms[j].type;
-    PairTerm pair = {0};
+    PairTerm pair = {};
     if (!excluded) {
         LjPair coefficients = system_lj(field->system, type_i, type_j);
         add_power(&pair, coefficients.c12, lj, 12, r);
@@ -39,7 +39,7 @@ PairTerm pair_lj(const ForceField *field, int i, int j, double r, bool excluded)
 PairTerm pair_coulomb(const ForceField *field, int i, int j, double r, bool excluded) {
     const CoulombSettings *coulomb = &field->method->coulomb;
     double qq = coulomb_factor(field) * field->system->atoms[i].charge * field->system->atoms[j].charge;
-    PairTerm pair = {0};
+    PairTerm pair = {};
     if (qq == 0) return pair;
     if (!excluded) add_part(&pair, qq, 1 / r, 1 / (r * r * r));
     if (coulomb->method != COULOMB_PME) {

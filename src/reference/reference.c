@@ -26,7 +26,7 @@ static bool add_pair(const Totals *totals, int i, int j, bool excluded, Error *e
     double r = vec_length(separation);
     if (!excluded && r >= method_cutoff(method)) return true;
 
-    PairTerm lj = {0}, coulomb = {0};
+    PairTerm lj = {}, coulomb = {};
     if (excluded || r < method->lj.cutoff) lj = pair_lj(&totals->field, i, j, r, excluded);
     if (excluded || r < method->coulomb.cutoff) coulomb = pair_coulomb(&totals->field, i, j, r, excluded);
     if (!isfinite(lj.size + coulomb.size))
@@ -89,10 +89,10 @@ static bool choose_splits(MeshPlan *plan, Method *method, const System *system, 
 bool reference_evaluate(const System *system, const Method *method, const State *state, Energies *energies,
                         Vec3 *forces, Error *err) {
     Method exact = *method;
-    MeshPlan plan = {0};
+    MeshPlan plan = {};
     Corrections corrections;
-    Totals totals = {{system, &exact, &plan}, state, energies, NULL};
-    *energies = (Energies){0};
+    Totals totals = {{system, &exact, &plan}, state, energies, nullptr};
+    *energies = (Energies){};
     bool ok = choose_splits(&plan, &exact, system, state, err) &&
               corrections_compute(&corrections, system, &exact, &plan, err) &&
               ALLOCATE(totals.forces, system->atom_count, err) && add_pairs(&totals, err) &&

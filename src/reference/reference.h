@@ -8,7 +8,7 @@
 #include "model/state.h"
 #include "model/system.h"
 
-/* What md_evaluate() approximates; `forces` may be NULL. The time grows as the square of the atoms. Atoms
+/* What md_evaluate() approximates; `forces` may be nullptr. The time grows as the square of the atoms. Atoms
  * that coincide are STATUS_UNSTABLE. */
 bool reference_evaluate(const System *system, const Method *method, const State *state, Energies *energies,
                         Vec3 *forces, Error *err);

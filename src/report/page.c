@@ -41,7 +41,7 @@ static void page_text(Bytes *html, const char *text) {
 }
 
 void page_element(Bytes *html, const char *tag, const char *format, ...) {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     bool ok = vasprintf(&text, format, arguments) >= 0;

@@ -12,7 +12,8 @@ void page_begin(Bytes *html, const char *title, const char *subtitle);
 void page_end(Bytes *html);
 
 /* Appends one element that holds formatted plain text. `tag` may carry attributes: "td class=text". */
-void page_element(Bytes *html, const char *tag, const char *format, ...) PRINTF_LIKE(3);
+[[gnu::format(printf, 3, 4)]]
+void page_element(Bytes *html, const char *tag, const char *format, ...);
 
 /* One item of a figure's key: a mark in colour number `colour`, and plain text. */
 void page_key(Bytes *html, int colour, const char *name);

@@ -107,8 +107,8 @@ static void draw_figure(Bytes *html, const System *system, const State *state, d
 }
 
 void picture_html(const System *system, const State *state, Bytes *html) {
-    double *distances = NULL;
-    if (ALLOCATE(distances, state->atom_count, &(Error){0}))
+    double *distances = nullptr;
+    if (ALLOCATE(distances, state->atom_count, &(Error){}))
         draw_figure(html, system, state, distances);
     else
         html->failed = true;

@@ -11,7 +11,7 @@ enum { WIDTH = 520, HEIGHT = 280, LEFT = 76, RIGHT = 506, TOP = 18, BOTTOM = 236
 void plot_curve(Plot *plot, CurveStyle style, int colour, const char *name) {
     Curve curve = {.style = style, .colour = colour % PAGE_COLOURS, .first = plot->points.count};
     snprintf(curve.name, sizeof curve.name, "%s", name);
-    plot->failed |= !ARRAY_PUSH(plot->curves, curve, &(Error){0});
+    plot->failed |= !ARRAY_PUSH(plot->curves, curve, &(Error){});
 }
 
 /* Points are kept as their logarithms where the axis is logarithmic. */
@@ -24,7 +24,7 @@ void plot_range(Plot *plot, double x, double y, double low, double high) {
     if (plot->failed || !isfinite(point.x) || !isfinite(point.y)) return;
     if (!isfinite(point.low)) point.low = point.y;
     if (!isfinite(point.high)) point.high = point.y;
-    plot->failed = !ARRAY_PUSH(plot->points, point, &(Error){0});
+    plot->failed = !ARRAY_PUSH(plot->points, point, &(Error){});
     plot->curves.at[plot->curves.count - 1].count += !plot->failed;
 }
 
@@ -56,7 +56,7 @@ typedef struct {
 
 /* About five round values. A logarithmic axis that spans less than a factor of five has even ones too. */
 static Ticks choose_ticks(const PlotAxis *axis, const Scale *scale) {
-    Ticks ticks = {0};
+    Ticks ticks = {};
     double span = scale->high - scale->low;
     if (axis->logarithmic && span > 0.7) {
         static const double WITHIN_DECADE[] = {1, 2, 5};
@@ -176,5 +176,5 @@ void plot_finish(Plot *plot, Bytes *html) {
     bytes_free(&plot->caption);
     free(plot->curves.at);
     free(plot->points.at);
-    *plot = (Plot){0};
+    *plot = (Plot){};
 }

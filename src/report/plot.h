@@ -24,13 +24,13 @@ typedef struct {
 } Curve;
 
 typedef struct {
-    const char *name, *unit; /* the unit may be NULL */
+    const char *name, *unit; /* the unit may be nullptr */
     bool logarithmic;
 } PlotAxis;
 
 /* Start with the title and the axes, and the rest zero. */
 typedef struct {
-    const char *title, *subtitle; /* the second may be NULL */
+    const char *title, *subtitle; /* the second may be nullptr */
     PlotAxis x, y;
     Bytes caption;
     ARRAY_OF(Curve) curves;

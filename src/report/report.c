@@ -18,7 +18,7 @@ static const char *symbol(const Report *report, Measure measure) {
 
 static const Statistics *statistics_of(const ReportStage *stage) {
     return stage->analysis && statistics_count(&stage->analysis->statistics) ? &stage->analysis->statistics
-                                                                             : NULL;
+                                                                             : nullptr;
 }
 
 static void estimate_cell(Bytes *html, Estimate estimate) {

@@ -9,7 +9,7 @@ typedef struct {
     const char *name;
     int64_t steps;            /* taken */
     double seconds;           /* on the clock */
-    const Analysis *analysis; /* NULL for a minimisation */
+    const Analysis *analysis; /* nullptr for a minimisation */
 } ReportStage;
 
 /* A share of the time on the clock, such as "steps", "output" or "analysis". */
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *title, *device, *version;
     const char *settings; /* the resolved input, as YAML */
-    const char *notice;   /* NULL, or lines to show first: why the run stopped, expectations that failed */
+    const char *notice;   /* nullptr, or lines to show first: why the run stopped, expectations that failed */
     const System *system;
     const State *last_frame; /* with its molecules wrapped into the box */
     const ReportStage *stages;

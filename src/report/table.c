@@ -67,7 +67,7 @@ typedef struct {
 } Column;
 
 static void measure_columns(const Table *table, Column *columns) {
-    for (Cell cell = {0}; next_cell(table, &cell);) {
+    for (Cell cell = {}; next_cell(table, &cell);) {
         Column *column = &columns[cell.column];
         column->width = MAX(column->width, cell_width(&cell));
         column->has_words |= cell.row >= table->heading_rows && isalpha((unsigned char)*cell.text);
@@ -75,10 +75,10 @@ static void measure_columns(const Table *table, Column *columns) {
 }
 
 void table_text(const Table *table, Bytes *text) {
-    Column columns[MAX_COLUMNS] = {{0}};
+    Column columns[MAX_COLUMNS] = {{}};
     measure_columns(table, columns);
     int spaces = 0; /* held back, so that no line ends with them */
-    for (Cell cell = {0}; next_cell(table, &cell);) {
+    for (Cell cell = {}; next_cell(table, &cell);) {
         int padding = columns[cell.column].width - cell_width(&cell),
             before = columns[cell.column].has_words ? 0 : padding;
         spaces += 2 + before;
@@ -93,10 +93,10 @@ void table_text(const Table *table, Bytes *text) {
 
 void table_html(const Table *table, Bytes *html) {
     static const char *const TAGS[2][2] = {{"td", "td class=text"}, {"th", "th class=text"}};
-    Column columns[MAX_COLUMNS] = {{0}};
+    Column columns[MAX_COLUMNS] = {{}};
     measure_columns(table, columns);
     bytes_printf(html, "<table>\n");
-    for (Cell cell = {0}; next_cell(table, &cell);) {
+    for (Cell cell = {}; next_cell(table, &cell);) {
         if (!cell.column) bytes_printf(html, "<tr>");
         page_element(html, TAGS[cell.row < table->heading_rows][columns[cell.column].has_words], "%.*s",
                      cell.size, cell.text);

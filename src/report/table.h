@@ -10,11 +10,13 @@ typedef struct {
     Bytes cells; /* each ends with a tab, and each row with a newline */
 } Table;
 
-void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void table_cell(Table *table, const char *format, ...);
 void table_end_row(Table *table);
 
 /* A whole row, with tabs between its cells. Not for users' text. */
-void table_row(Table *table, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::format(printf, 2, 3)]]
+void table_row(Table *table, const char *format, ...);
 
 /* Both append. In text, a column of numbers is aligned to the right. */
 void table_text(const Table *table, Bytes *text);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <omp.h>
 
-static const double AUTOMATIC_CHECKPOINT_SECONDS = 120;
+constexpr double AUTOMATIC_CHECKPOINT_SECONDS = 120;
 
 typedef struct {
     Runner *run;
@@ -105,7 +105,7 @@ static bool begin_stage(Runner *run, StageResult *result, int index, Error *err)
     Dynamics dynamics = stage_dynamics(run->input, index);
     result->sample_every = dynamics.sample_every;
     result->trajectory_every = stage->trajectory_every;
-    Bytes notices = {0};
+    Bytes notices = {};
     bool ok = stage_prepare(run->input, index, state, &notices, err);
     run_notify(run, &notices);
     return ok &&
@@ -118,7 +118,7 @@ static bool begin_stage(Runner *run, StageResult *result, int index, Error *err)
 static bool resume_stage(Runner *run, StageResult *result, int index, ByteReader *saved, Error *err) {
     const Stage *stage = result->stage;
     Dynamics dynamics = stage_dynamics(run->input, index);
-    Bytes notices = {0};
+    Bytes notices = {};
     bytes_printf(&notices, "stage %s goes on from step %" PRId64 "\n", stage->name, result->steps);
     if (dynamics.sample_every != result->sample_every || stage->trajectory_every != result->trajectory_every)
         bytes_printf(&notices,

@@ -27,7 +27,7 @@ static const char *folder_find(const Folder *folder, const char *pattern) {
     rewinddir(folder->lock);
     for (struct dirent *entry = readdir(folder->lock); entry; entry = readdir(folder->lock))
         if (fnmatch(pattern, entry->d_name, 0) == 0) return entry->d_name;
-    return NULL;
+    return nullptr;
 }
 
 static bool folder_may_start_afresh(const Folder *folder, const RunOptions *options, Error *err) {

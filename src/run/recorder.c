@@ -81,7 +81,7 @@ static bool write_frame(Recorder *recorder, const Stage *stage, Batch *batch, Er
     recorder->frames_end = step + 1;
 
     const System *system = &recorder->input->system;
-    State copy = {0}, *frame = batch->to_checkpoint ? &copy : &batch->state;
+    State copy = {}, *frame = batch->to_checkpoint ? &copy : &batch->state;
     bool ok = frame != &copy || state_copy(&copy, &batch->state, err);
     if (ok) molecules_wrap(system, frame);
     ok = ok && (recorder->input->trajectory_format == TRAJECTORY_XTC
@@ -97,7 +97,7 @@ static bool write_checkpoint(Recorder *recorder, const Batch *batch, Error *err)
     if (!recorder->fingerprint)
         recorder->fingerprint = restart_fingerprint(recorder->input, recorder->options);
 
-    Bytes stages = {0}, file = {0};
+    Bytes stages = {}, file = {};
     restart_save_stages(recorder->result->stages.at, batch->stage_count, &stages);
     Checkpoint checkpoint = {.fingerprint = recorder->fingerprint,
                              .trajectory_format = recorder->input->trajectory_format,

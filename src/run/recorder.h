@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct Recorder Recorder;
 
-/* `folder` is NULL for a run without files. `frames_end` is a resumed run's mark, or 0. */
+/* `folder` is nullptr for a run without files. `frames_end` is a resumed run's mark, or 0. */
 bool recorder_create(Recorder **recorder, const Input *input, const RunOptions *options, RunResult *result,
                      Folder *folder, int64_t frames_end, Error *err);
 

@@ -11,7 +11,7 @@ typedef struct {
     double initial_potential, potential, max_force; /* of a minimisation */
 } SavedStage;
 
-_Static_assert(sizeof(SavedStage) == 64, "a saved stage has no padding");
+static_assert(sizeof(SavedStage) == 64, "a saved stage has no padding");
 
 #define REMEDY "; undo the change, or run afresh with another -o or with --force"
 

@@ -27,7 +27,7 @@ void run_log_opening(Runner *run, bool resuming) {
     const DeviceInfo *device = device_info(run->device);
     char date[32];
     struct tm parts;
-    strftime(date, sizeof date, "%F %T %z", localtime_r(&(time_t){time(NULL)}, &parts));
+    strftime(date, sizeof date, "%F %T %z", localtime_r(&(time_t){time(nullptr)}, &parts));
     bytes_printf(&run->log, "%sfroglet %s, %s %s\n", resuming ? "\n" : "", PACKAGE_VERSION,
                  resuming ? "resumed" : "started", date);
     bytes_printf(&run->log, "device: %s (%s, driver %s)\n", device->name, device->platform, device->driver);
@@ -57,7 +57,7 @@ static bool write_table(const Runner *run, const StageResult *result, const char
                         void (*tabulate)(const Analysis *, Bytes *), Error *err) {
     char name[sizeof result->stage->name + 16];
     snprintf(name, sizeof name, "%s.%s.csv", result->stage->name, kind);
-    Bytes csv = {0};
+    Bytes csv = {};
     tabulate(&result->analysis, &csv);
     return folder_write(run->folder, name, &csv, err);
 }
@@ -72,14 +72,14 @@ static bool write_analyses(const Runner *run, Error *err) {
 
 static bool write_report(const Runner *run, const State *frame, Error *err) {
     const RunResult *result = run->result;
-    ReportStage *stages = NULL;
+    ReportStage *stages = nullptr;
     if (!ALLOCATE(stages, result->stages.count, err)) return false;
     double minimizing = 0, stepping = 0;
     for (size_t i = 0; i < result->stages.count; i++) {
         const StageResult *stage = &result->stages.at[i];
         bool minimizes = stage->stage->minimize;
         stages[i] = (ReportStage){stage->stage->name, stage->steps, stage->seconds,
-                                  minimizes ? NULL : &stage->analysis};
+                                  minimizes ? nullptr : &stage->analysis};
         *(minimizes ? &minimizing : &stepping) += stage->seconds;
     }
     TimeSpent times[] = {{"start-up", run->start_up},
@@ -87,7 +87,7 @@ static bool write_report(const Runner *run, const State *frame, Error *err) {
                          {"steps", fmax(stepping - run->waiting, 0)},
                          {"waiting for output and analysis", run->waiting}};
     const char *interruption =
-        result->interrupted ? "The run was interrupted; --resume goes on with it." : NULL;
+        result->interrupted ? "The run was interrupted; --resume goes on with it." : nullptr;
     Report report = {.title = run->input->title,
                      .device = device_info(run->device)->name,
                      .version = PACKAGE_VERSION,
@@ -99,21 +99,21 @@ static bool write_report(const Runner *run, const State *frame, Error *err) {
                      .stage_count = (int)result->stages.count,
                      .times = times,
                      .time_count = COUNT_OF(times)};
-    Bytes html = {0};
+    Bytes html = {};
     report_html(&report, &html);
     free(stages);
     return folder_write(run->folder, "report.html", &html, err);
 }
 
 static bool write_final_frame(const Runner *run, const State *frame, Error *err) {
-    Bytes text = {0};
+    Bytes text = {};
     gro_write(&text, run->input->title, &run->input->system, frame);
     return folder_write(run->folder, "final.gro", &text, err);
 }
 
 static bool write_summary(Runner *run, Error *err) {
     json_t *summary = summary_json(run->input, device_info(run->device)->name, run->result, err);
-    Bytes text = {0};
+    Bytes text = {};
     bytes_printf(&run->log, "\n%s after %.3g s\n%s%s", json_string_value(json_object_get(summary, "outcome")),
                  omp_get_wtime() - run->started, err->message, err->count ? "\n" : "");
     json_append(&text, summary);
@@ -128,7 +128,7 @@ bool run_write_results(Runner *run, Error *err) {
         return write_summary(run, &outcome);
     }
 
-    State frame = {0};
+    State frame = {};
     bool ok = state_copy(&frame, &run->result->state, err);
     if (ok) molecules_wrap(&run->input->system, &frame);
     ok = ok && write_analyses(run, err) && write_report(run, &frame, err) && write_summary(run, err) &&

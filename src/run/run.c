@@ -21,7 +21,7 @@ bool run_goes_on(Runner *run, FrogletProgress progress) {
 }
 
 static StageResult *last_stage(const RunResult *result) {
-    return result->stages.count ? &result->stages.at[result->stages.count - 1] : NULL;
+    return result->stages.count ? &result->stages.at[result->stages.count - 1] : nullptr;
 }
 
 static bool minimization_goes_on(void *context, const Minimization *so_far) {
@@ -49,7 +49,7 @@ static bool run_minimization(Runner *run, StageResult *result, Error *err) {
     const Stage *stage = result->stage;
     MinimizeOptions options = {stage->max_force, stage->dynamics.steps, minimization_goes_on, run};
     Minimization *outcome = &result->minimization;
-    State state = {0};
+    State state = {};
     double started = omp_get_wtime();
     bool ok = state_copy(&state, &run->result->state, err) &&
               minimize(run->md, &run->input->system, &state, &options, outcome, err);
@@ -68,7 +68,7 @@ static bool run_minimization(Runner *run, StageResult *result, Error *err) {
 static bool run_stage(Runner *run, StageResult *result, ByteReader *saved, Error *err) {
     const Stage *stage = result->stage;
     bytes_printf(&run->log, "\nstage %s\n", stage->name);
-    Error failure = {0};
+    Error failure = {};
     if (stage->minimize ? run_minimization(run, result, &failure)
                         : run_dynamics(run, result, saved, &failure))
         return run_log_flush(run, err);
@@ -93,7 +93,7 @@ static bool run_remaining_stages(Runner *run, ByteReader *saved, Error *err) {
         if (last) analysis_finish(&last->analysis);
         const Stage *next = &run->input->stages.at[run->options->first_stage + result->stages.count];
         ok = ARRAY_PUSH(result->stages, (StageResult){.stage = next}, err) &&
-             run_stage(run, last_stage(result), NULL, err);
+             run_stage(run, last_stage(result), nullptr, err);
     }
     if (!stages_left(run)) result->interrupted = false;
     return ok;
@@ -105,7 +105,7 @@ static bool start_engine(Runner *run, Error *err) {
     if (!md_create(&run->md, run->device, &input->system, &input->method, &input->state.box, err))
         return false;
     if (run->options->skip_startup_check) return true;
-    StartupCheck check = {0};
+    StartupCheck check = {};
     if (!startup_check(run->md, &input->system, &input->method, &run->result->state, &check, err))
         return false;
     bytes_printf(&run->log, "start-up check: forces on %d atoms are within %.2g of double precision\n",
@@ -122,7 +122,7 @@ static bool read_checkpoint(Runner *run, Bytes *file, Checkpoint *checkpoint, Er
 
 /* The first change to the folder. It comes after everything that could refuse the run. */
 static bool open_outputs(Runner *run, const Checkpoint *resumed, Error *err) {
-    Bytes settings = {0};
+    Bytes settings = {};
     if (!(resumed ? folder_rewind(run->folder, &resumed->marks, err) : folder_clear(run->folder, err)) ||
         !run_log_flush(run, err))
         return false;
@@ -141,12 +141,12 @@ bool run_stages(Device *device, const Input *input, const RunOptions *options, R
     if (!input->stages.count)
         return fail_with(err, STATUS_INPUT,
                          "the input has nothing to run; add, say, `run: {dt: 2 fs, steps: 1000}`");
-    Folder folder = {0};
+    Folder folder = {};
     Runner run = {.device = device, .input = input, .options = options, .result = result};
-    run.folder = options->folder ? &folder : NULL;
+    run.folder = options->folder ? &folder : nullptr;
     run.started = run.last_checkpoint = omp_get_wtime();
-    Bytes file = {0};
-    Checkpoint checkpoint = {0};
+    Bytes file = {};
+    Checkpoint checkpoint = {};
     bool ok = false, resuming = false;
 
     if (run.folder && !folder_claim(&folder, options, input->trajectory_format, &resuming, err)) goto done;
@@ -157,7 +157,7 @@ bool run_stages(Device *device, const Input *input, const RunOptions *options, R
     run.has_checkpoint = resuming;
     run_log_opening(&run, resuming);
     if (stages_left(&run) && !start_engine(&run, err)) goto refused;
-    if (run.folder && !open_outputs(&run, resuming ? &checkpoint : NULL, err)) goto refused;
+    if (run.folder && !open_outputs(&run, resuming ? &checkpoint : nullptr, err)) goto refused;
     run.start_up = omp_get_wtime() - run.started;
 
     ok = recorder_create(&run.recorder, input, options, result, run.folder, checkpoint.marks.frames_end,
@@ -183,5 +183,5 @@ void run_result_free(RunResult *result) {
     FOR_EACH (StageResult, stage, result->stages) analysis_free(&stage->analysis);
     free(result->stages.at);
     state_free(&result->state);
-    *result = (RunResult){0};
+    *result = (RunResult){};
 }

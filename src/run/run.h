@@ -32,9 +32,9 @@ typedef struct {
     /* Stages first_stage up to but not including end_stage (0: the last). A run in two parts, the second
      * starting from the state that the first ended with, gives the same bits as a run in one. */
     int first_stage, end_stage;
-    const State *start; /* NULL: the input's */
+    const State *start; /* nullptr: the input's */
 
-    const char *folder; /* NULL: no files */
+    const char *folder; /* nullptr: no files */
     bool resume;        /* go on from the folder's checkpoint, if it has one; a finished run takes no step */
     bool force;         /* replace the folder's results */
 

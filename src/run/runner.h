@@ -12,7 +12,7 @@ typedef struct {
     RunResult *result;
 
     Md *md;
-    Folder *folder; /* NULL without files */
+    Folder *folder; /* nullptr without files */
     Recorder *recorder;
     Bytes log; /* lines not yet written */
     bool logged_variant, has_checkpoint;
@@ -22,7 +22,7 @@ typedef struct {
 } Runner;
 
 /* Takes the result's last stage to its end, or until it is interrupted or fails. `saved` is the engine's
- * record if the stage has begun already, else NULL. */
+ * record if the stage has begun already, else nullptr. */
 bool run_dynamics(Runner *run, StageResult *result, ByteReader *saved, Error *err);
 
 /* Shows the progress. False, from then on, once the observer asks to stop. */

@@ -7,9 +7,9 @@
 #include <omp.h>
 
 /* Rescaling cannot warm atoms at rest, so a ramp from zero starts at this share of its last temperature. */
-static const double COLDEST_START = 1e-4;
+constexpr double COLDEST_START = 1e-4;
 
-static const double CALL_SECONDS = 0.2;
+constexpr double CALL_SECONDS = 0.2;
 enum { MOST_GROWTH = 16 }; /* of the stride from one call to the next: a few steps are a poor measure */
 
 static uint64_t stage_seed(const Input *input, int index) {
@@ -24,7 +24,7 @@ Dynamics stage_dynamics(const Input *input, int index) {
 }
 
 StageOrigin stage_origin(const Input *input, int index) {
-    StageOrigin origin = {0};
+    StageOrigin origin = {};
     for (const Stage *stage = input->stages.at; stage < input->stages.at + index; stage++) {
         if (stage->minimize) continue;
         origin.step += stage->dynamics.steps;

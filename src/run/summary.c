@@ -48,7 +48,7 @@ json_t *facts_json(const MdFacts *facts) {
 static bool stage_measurement(const StageResult *result, const char *name, double *value) {
     const Statistics *statistics = &result->analysis.statistics;
     if (strcmp(name, "diffusion") == 0) {
-        Estimate diffusion = {0};
+        Estimate diffusion = {};
         bool measured = analysis_diffusion(&result->analysis, &diffusion);
         *value = diffusion.value;
         return measured;
@@ -96,7 +96,7 @@ static json_t *expectations_json(const StageResult *result) {
         list = json_with_item(list, json_pack("{ss so so so sb}", "name", e->name, "value",
                                               measurement_json(result, e->name), "low", json_number(e->low),
                                               "high", json_number(e->high), "met",
-                                              expectation_holds(result, e, &(Error){0})));
+                                              expectation_holds(result, e, &(Error){})));
     }
     return list;
 }
@@ -138,7 +138,7 @@ static json_t *with_dynamics(json_t *json, const StageResult *result) {
     json = json_with_member(json, "drift_error",
                             statistics_have_drift(statistics) ? json_number(drift.error) : json_null());
     json = json_with_member(json, "scatter", measurement_json(result, "scatter"));
-    Estimate diffusion = {0};
+    Estimate diffusion = {};
     if (analysis_diffusion(&result->analysis, &diffusion)) {
         json = json_with_member(json, "diffusion", json_number(diffusion.value));
         json = json_with_member(json, "diffusion_error", json_number(diffusion.error));

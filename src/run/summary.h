@@ -8,7 +8,7 @@
 /* Adds a line, with STATUS_EXPECTATION, for each expectation of a finished stage that does not hold. */
 bool stage_meets_expectations(const StageResult *result, Error *err);
 
-/* summary.json. `outcome` is what run_stages() left in its Error. NULL if memory runs out. */
+/* summary.json. `outcome` is what run_stages() left in its Error. nullptr if memory runs out. */
 json_t *summary_json(const Input *input, const char *device, const RunResult *result, const Error *outcome);
 
 /* What the engine has chosen and done; the mesh is null without PME. */

@@ -40,11 +40,11 @@ static void *worker_main(void *argument) {
         pthread_cond_broadcast(&worker->changed);
     }
     pthread_mutex_unlock(&worker->mutex);
-    return NULL;
+    return nullptr;
 }
 
 bool worker_create(Worker **result, WorkerJob *job, void *context, Error *err) {
-    Worker *worker = NULL;
+    Worker *worker = nullptr;
     if (!ALLOCATE(worker, 1, err)) return false;
     *worker = (Worker){.job = job,
                        .context = context,
@@ -52,7 +52,7 @@ bool worker_create(Worker **result, WorkerJob *job, void *context, Error *err) {
                        .threads = MAX(1, omp_get_max_threads() / 4), /* the search needs the rest */
                        .mutex = PTHREAD_MUTEX_INITIALIZER,
                        .changed = PTHREAD_COND_INITIALIZER};
-    int code = pthread_create(&worker->thread, NULL, worker_main, worker);
+    int code = pthread_create(&worker->thread, nullptr, worker_main, worker);
     if (code != 0) {
         free(worker);
         return fail_with(err, STATUS_DEVICE, "the host cannot start another thread: %s", strerror(code));
@@ -93,6 +93,6 @@ void worker_free(Worker *worker) {
     worker->closing = true;
     pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->mutex);
-    pthread_join(worker->thread, NULL);
+    pthread_join(worker->thread, nullptr);
     free(worker);
 }

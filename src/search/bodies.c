@@ -16,7 +16,7 @@ bool bodies_create(Bodies *bodies, const System *system, Error *err) {
         for (int k = 0; k < star->count; k++) led[star->ends[k]] = BODY_KINDS;
     }
 
-    u32 counts[BODY_KINDS + 1] = {0}, next = 0;
+    u32 counts[BODY_KINDS + 1] = {}, next = 0;
     for (int i = 0; i < system->atom_count; i++) counts[led[i]]++;
     for (int kind = 0; kind < BODY_KINDS; kind++) {
         bodies->ranges.first[kind] = ROUND_UP(next, WIDEST_WARP);
@@ -54,10 +54,10 @@ void bodies_list(const Bodies *bodies, const Grid *grid, int threads, u32 *leade
     {
 #pragma omp for schedule(static)
         for (int part = 0; part < parts - 1; part++)
-            counts[part] = list_part(bodies, grid, part, parts, (Places){0}, NULL);
+            counts[part] = list_part(bodies, grid, part, parts, (Places){}, nullptr);
 #pragma omp for schedule(static) nowait
         for (int part = 0; part < parts; part++) {
-            Places start = {0};
+            Places start = {};
             for (int kind = 0; kind < BODY_KINDS; kind++) {
                 start.at[kind] = ranges->first[kind];
                 for (int before = 0; before < part; before++) start.at[kind] += counts[before].at[kind];

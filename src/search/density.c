@@ -4,12 +4,12 @@
 
 enum { SAMPLES = 1024, TABLE_BITS = 11, SAMPLES_A_CELL = 8, MOST_CELLS = 1024, ROUNDS = 4 };
 
-static const double GOLDEN_RATIO = 0.6180339887498949;
+constexpr double GOLDEN_RATIO = 0.6180339887498949;
 
 /* Cells that hold a sample are kept in a hash table, so that empty space costs nothing. */
 static double pairs_in_one_cell(const uint4 *samples, int count, const u32 cells[3]) {
     u32 keys[1 << TABLE_BITS];
-    u16 filled[1 << TABLE_BITS] = {0};
+    u16 filled[1 << TABLE_BITS] = {};
     double pairs = 0;
     for (int n = 0; n < count; n++) {
         const u32 fractions[] = {samples[n].x, samples[n].y, samples[n].z};

@@ -54,7 +54,7 @@ static inline u32 column_of(const Grid *grid, uint4 position) {
 
 /* Turns each part's counts into the places where it writes, and lays out the slots and super-clusters. */
 static void lay_out_columns(Grid *grid, int columns, int parts, size_t pitch) {
-    ColumnStart next = {0};
+    ColumnStart next = {};
     for (int column = 0; column < columns; column++) {
         grid->starts[column] = next;
         for (int part = 0; part < parts; part++) {
@@ -101,7 +101,7 @@ static bool bin_atoms(Grid *grid, const uint4 *positions, int parts, Error *err)
 
 /* One pass of a radix sort, on the byte of z at `shift`. */
 static void sort_by_byte(const uint4 *from, uint4 *to, u32 count, int shift) {
-    u32 places[256] = {0};
+    u32 places[256] = {};
     for (u32 k = 0; k < count; k++) places[from[k].z >> shift & 0xff]++;
     for (u32 byte = 0, sum = 0; byte < 256; byte++) {
         u32 size = places[byte];
@@ -113,7 +113,7 @@ static void sort_by_byte(const uint4 *from, uint4 *to, u32 count, int shift) {
 
 /* A position and a spare coordinate, so that one instruction takes all three. */
 typedef struct {
-    _Alignas(16) float at[4];
+    alignas(16) float at[4];
 } Point;
 
 static inline void bounds_of(const Point *points, const u8 *order, int count, Point *low, Point *high) {
@@ -130,7 +130,7 @@ static inline void bounds_of(const Point *points, const u8 *order, int count, Po
     *high = most;
 }
 
-typedef int16_t Shorts __attribute__((vector_size(32)));
+typedef int16_t Shorts [[gnu::vector_size(32)]];
 
 /* Orders up to 64 points along their longest extent. Each one's rank is the number of smaller keys: more
  * comparisons than a sort makes, but sixteen at a time and with no branch. */
@@ -141,11 +141,11 @@ static inline void order_lengthwise(const Point *points, u8 *order, int count) {
     if (high.at[2] - low.at[2] > high.at[axis] - low.at[axis]) axis = 2;
 
     float scale = 510 / (high.at[axis] - low.at[axis] + 1e-20F);
-    int16_t keys[SUPER_ATOMS] = {0}, ranks[SUPER_ATOMS];
+    int16_t keys[SUPER_ATOMS] = {}, ranks[SUPER_ATOMS];
     for (int k = 0; k < count; k++)
         keys[k] = (int16_t)((int)((points[order[k]].at[axis] - low.at[axis]) * scale) << 6 | order[k]);
     for (int first = 0; first < count; first += 32) {
-        Shorts these, those, below_these = {0}, below_those = {0};
+        Shorts these, those, below_these = {}, below_those = {};
         memcpy(&these, keys + first, sizeof these);
         memcpy(&those, keys + first + 16, sizeof those);
         for (int other = 0; other < count; other++) {
@@ -214,8 +214,8 @@ static inline void bound_in_fractions(SuperCluster *super, int k, const uint4 *s
 
 VECTORISED static void build_super(Grid *grid, u32 index, u32 first_cluster, const uint4 *atoms, int count,
                                    const Edges *edges) {
-    Point points[SUPER_ATOMS] = {0}, low, high;
-    u8 order[SUPER_ATOMS] = {0};
+    Point points[SUPER_ATOMS] = {}, low, high;
+    u8 order[SUPER_ATOMS] = {};
     for (int n = 0; n < count; n++) {
         __builtin_prefetch(&grid->slot_of_atom[atoms[n].w], 1);
         float u = (float)(int)atoms[n].x, v = (float)(int)atoms[n].y, w = (float)(int)atoms[n].z;

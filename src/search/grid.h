@@ -10,7 +10,7 @@ enum { SUPER = 8 }; /* clusters in a super-cluster */
 
 /* The loops over 8 boxes or 16 keys are compiled a second time for AVX2, and the processor picks. */
 #if defined __x86_64__ && !defined __clang__
-#define VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+#define VECTORISED [[gnu::flatten, gnu::target_clones("avx2", "default")]]
 #else
 #define VECTORISED
 #endif

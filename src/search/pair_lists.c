@@ -4,8 +4,8 @@
 
 enum { SHIFTS = 27, NO_SHIFT = 13 };
 
-static const uint64_t ALL_PAIRS = UINT64_MAX;
-static const uint64_t EACH_PAIR_ONCE = 0x7f3f1f0f07030100; /* j-atom n meets the i-atoms before n */
+constexpr uint64_t ALL_PAIRS = UINT64_MAX;
+constexpr uint64_t EACH_PAIR_ONCE = 0x7f3f1f0f07030100; /* j-atom n meets the i-atoms before n */
 
 /* A super-cluster in range: for each i-cluster, a bit for each of its clusters that is. */
 typedef struct {
@@ -63,7 +63,7 @@ void pair_lists_free(PairLists *lists) {
 static inline Neighbour *find_neighbour(const Lister *lister, u32 super) {
     u32 place = lister->neighbour_of[super];
     bool current = place < lister->neighbours.count && lister->neighbours.at[place].super == super;
-    return current ? &lister->neighbours.at[place] : NULL;
+    return current ? &lister->neighbours.at[place] : nullptr;
 }
 
 /* ---- Which clusters are in range. */
@@ -85,7 +85,7 @@ static inline bool clusters_in_range(const SuperCluster *i, const SuperCluster *
     }
     if (total >= limit) return false;
 
-    int bits[SUPER] = {0}, any = 0;
+    int bits[SUPER] = {}, any = 0;
     for (int b = 0; b < j->clusters; b++) {
         float x = j->centres[0][b] + shift[0], y = j->centres[1][b] + shift[1],
               z = j->centres[2][b] + shift[2];
@@ -110,7 +110,7 @@ static inline bool add_neighbour(Lister *lister, u32 index, const u8 near[SUPER]
     }
     const SuperCluster *super = &lister->grid->supers[index];
     int last = super->clusters - 1;
-    Neighbour neighbour = {index, super->first_cluster, (u8)((super->atoms[last] != 0xff) << last), {0}};
+    Neighbour neighbour = {index, super->first_cluster, (u8)((super->atoms[last] != 0xff) << last), {}};
     memcpy(neighbour.near, near, SUPER);
     lister->neighbour_of[index] = lister->neighbours.count;
     return ARRAY_PUSH(lister->neighbours, neighbour, lister->err);
@@ -293,8 +293,8 @@ VECTORISED static bool list_neighbours(Lister *lister, const SuperCluster *own, 
 
 /* Atoms in a cluster lie far apart in the system's arrays. This asks for their exclusions ahead of need, in
  * two rounds, since the first says where the second's are. It saves a fifth of the search of water. */
-static inline __attribute__((always_inline)) void prefetch_exclusions(const Lister *lister, u32 index,
-                                                                      bool second_round) {
+[[gnu::always_inline]]
+static inline void prefetch_exclusions(const Lister *lister, u32 index, bool second_round) {
     const System *system = lister->system;
     const Grid *grid = lister->grid;
     if (index >= grid->super_count || system->exclusion_start[system->atom_count] == 0) return;

@@ -65,7 +65,7 @@ static bool build_lists(Search *search, const ListRules *rules, int threads, Err
     int shares = search->share_count = (int)MIN(DIVIDE_UP(supers, 2), MOST_SHARES), failures = 0;
 #pragma omp parallel num_threads(threads) reduction(+ : failures)
     {
-        Error own = {0};
+        Error own = {};
 #pragma omp for schedule(dynamic) nowait
         for (int k = 0; k < shares; k++)
             failures += !lister_run(search->listers[omp_get_thread_num()], rules, supers * k / shares,

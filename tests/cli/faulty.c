@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +12,9 @@ static bool fails(const char *calls, int cause) {
     static atomic_long count;
     const char *fault = getenv("FAULT");
     if (!fault || strncmp(fault, calls, strlen(calls)) != 0) return false;
-    char *rest = NULL;
+    char *rest = nullptr;
     if (strtol(fault + strlen(calls), &rest, 10) != ++count) return false;
-    int signal_number = (int)strtol(rest, NULL, 10);
+    int signal_number = (int)strtol(rest, nullptr, 10);
     fputs("the fault strikes\n", stderr);
     if (signal_number) raise(signal_number);
     errno = cause;
@@ -33,7 +32,7 @@ WRAP(int, fflush, (FILE * file), (file), "files", ENOSPC, EOF)
 WRAP(int, fsync, (int file), (file), "files", ENOSPC, -1)
 WRAP(int, rename, (const char *from, const char *to), (from, to), "files", ENOSPC, -1)
 WRAP(int, unlink, (const char *path), (path), "files", EIO, -1)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), "memory", ENOMEM, NULL)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), "memory", ENOMEM, nullptr)
 WRAP(void *, reallocarray, (void *block, size_t count, size_t size), (block, count, size), "memory", ENOMEM,
-     NULL)
+     nullptr)
 /* NOLINTEND(bugprone-reserved-identifier) */

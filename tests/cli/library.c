@@ -15,7 +15,7 @@ enum { ATOMS = 256, VALUES = 3 * ATOMS };
 static Froglet *load(bool reference) {
     const char *path =
         test_file("argon.yaml", ARGON "run: {name: warm, dt: 10 fs, steps: 100, temperature: 120}");
-    Froglet *simulation = NULL;
+    Froglet *simulation = nullptr;
     assert_done(froglet_load(&simulation, path, &(FrogletOptions){.reference = reference}));
     ck_assert_int_eq(froglet_atom_count(simulation), ATOMS);
     return simulation;
@@ -26,10 +26,10 @@ START_TEST(steps_are_those_of_a_run_however_they_are_watched) {
     Froglet *simulation = load(false);
     for (int part = 0; part < 4; part++) {
         assert_done(froglet_step(simulation, 25));
-        assert_done(froglet_evaluate(simulation, NULL, watched));
+        assert_done(froglet_evaluate(simulation, nullptr, watched));
         assert_done(froglet_get_positions(simulation, watched));
     }
-    assert_done(froglet_run(simulation, NULL, 0));
+    assert_done(froglet_run(simulation, nullptr, 0));
     assert_done(froglet_get_positions(simulation, whole));
     ck_assert_mem_eq(watched, whole, sizeof whole);
     assert_contains(froglet_summary(simulation), "\"finished\"");
@@ -43,7 +43,7 @@ START_TEST(forces_are_the_slope_of_the_energy_at_positions_that_were_set) {
     assert_done(froglet_get_positions(simulation, positions));
     positions[0] += 0.02;
     assert_done(froglet_set_positions(simulation, positions));
-    assert_done(froglet_evaluate(simulation, NULL, forces));
+    assert_done(froglet_evaluate(simulation, nullptr, forces));
     assert_done(froglet_step(simulation, 1));
     froglet_free(simulation);
 
@@ -61,8 +61,8 @@ START_TEST(forces_are_the_slope_of_the_energy_at_positions_that_were_set) {
 
 START_TEST(failures_are_statuses_with_messages) {
     static double positions[VALUES];
-    Froglet *simulation = NULL;
-    ck_assert_int_eq(froglet_load(&simulation, test_path("absent.yaml"), NULL), FROGLET_INPUT);
+    Froglet *simulation = nullptr;
+    ck_assert_int_eq(froglet_load(&simulation, test_path("absent.yaml"), nullptr), FROGLET_INPUT);
     assert_contains(froglet_error(simulation), "absent.yaml");
     ck_assert_int_eq(froglet_step(simulation, 1), FROGLET_INPUT);
     froglet_free(simulation);
@@ -89,8 +89,8 @@ START_TEST(failures_are_statuses_with_messages) {
 
 /* run.sh repeats these tests in a locale with a decimal comma. */
 START_TEST(files_have_decimal_points_in_any_locale) {
-    Bytes csv = {0};
-    Error err = {0};
+    Bytes csv = {};
+    Error err = {};
     setlocale(LC_NUMERIC, "");
     char callers_point = *localeconv()->decimal_point;
     Froglet *simulation = load(false);
@@ -106,11 +106,11 @@ START_TEST(files_have_decimal_points_in_any_locale) {
 
 static void run(const char *text, const RunOptions *options, State *end) {
     Input input;
-    Device *device = NULL;
-    RunResult result = {0};
-    Error err = {0};
-    assert_ok(input_parse(&input, "input.yaml", text, strlen(text), NULL, 0, &err) &&
-                  device_open(&device, &(DeviceOptions){0}, &err) &&
+    Device *device = nullptr;
+    RunResult result = {};
+    Error err = {};
+    assert_ok(input_parse(&input, "input.yaml", text, strlen(text), nullptr, 0, &err) &&
+                  device_open(&device, &(DeviceOptions){}, &err) &&
                   run_stages(device, &input, options, &result, &err) && state_copy(end, &result.state, &err),
               &err);
     run_result_free(&result);
@@ -121,8 +121,8 @@ static void run(const char *text, const RunOptions *options, State *end) {
 START_TEST(a_run_in_two_parts_is_a_run_in_one) {
     const char *text =
         ARGON "run: [{dt: 10 fs, steps: 70, temperature: 120, pressure: 900}, {dt: 5 fs, steps: 70}]";
-    State whole = {0}, middle = {0}, parts = {0};
-    run(text, &(RunOptions){0}, &whole);
+    State whole = {}, middle = {}, parts = {};
+    run(text, &(RunOptions){}, &whole);
     run(text, &(RunOptions){.end_stage = 1}, &middle);
     run(text, &(RunOptions){.first_stage = 1, .start = &middle}, &parts);
     ck_assert_mem_eq(whole.positions, parts.positions, ATOMS * sizeof(Vec3));
@@ -132,9 +132,9 @@ START_TEST(a_run_in_two_parts_is_a_run_in_one) {
 }
 
 START_TEST(steps_count_past_32_bits) {
-    State end = {0};
-    Bytes csv = {0};
-    Error err = {0};
+    State end = {};
+    Bytes csv = {};
+    Error err = {};
     run(ARGON "run: [{dt: 10 fs, steps: 5e9}, {name: late, dt: 10 fs, steps: 20}]",
         &(RunOptions){.first_stage = 1, .folder = test_path("late")}, &end);
     assert_ok(file_read(test_path("late/energies.csv"), SIZE_MAX, &csv, &err), &err);

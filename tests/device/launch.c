@@ -3,13 +3,13 @@
 
 #include <stdio.h>
 
-int main(void) {
-    Error err = {0};
-    Device *device = NULL;
-    Program *program = NULL;
-    BUFFER_OF(int) value = {0};
+int main() {
+    Error err = {};
+    Device *device = nullptr;
+    Program *program = nullptr;
+    BUFFER_OF(int) value = {};
     int number = 7;
-    if (device_open(&device, &(DeviceOptions){0}, &err) &&
+    if (device_open(&device, &(DeviceOptions){}, &err) &&
         program_build_source(&program, device, "kernel void square(global int *x) { *x *= *x; }", &err)) {
         Kernel *square = program_kernel(program, "square");
         BUFFER_RESERVE(device, value, 1);

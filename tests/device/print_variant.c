@@ -14,15 +14,15 @@ static const DeviceInfo devices[] = {
 };
 
 int main(int argc, char **argv) {
-    const DeviceInfo *device = NULL;
+    const DeviceInfo *device = nullptr;
     for (size_t i = 0; argc >= 3 && i < COUNT_OF(devices); i++)
         if (strcmp(argv[1], devices[i].name) == 0) device = &devices[i];
     if (!device) return EXIT_FAILURE;
 
-    Error err = {0};
-    Input input = {0};
-    MeshPlan plan = {0};
-    Bytes defines = {0};
+    Error err = {};
+    Input input = {};
+    MeshPlan plan = {};
+    Bytes defines = {};
     if (input_load(&input, argv[2], (const char *const *)argv + 3, argc - 3, &err) &&
         mesh_plan_choose(&plan, &input.system, &input.state.box, &input.method, &err)) {
         Variant variant = variant_choose(device, &input.system, &input.method, &input.state.box, &plan);

@@ -13,7 +13,7 @@ compile_for() {
     cat variant.cl >>"$scratch/defines"
     cat "$build_dir/kernels.cl" >>variant.cl
     # shellcheck disable=SC2086
-    clang -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -O2 -S -Werror -Wno-psabi -Wno-constant-logical-operand \
+    clang-22 -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -O2 -S -Werror -Wno-psabi -Wno-constant-logical-operand \
         $target variant.cl
 }
 

@@ -35,15 +35,15 @@ static void print_frame(Bytes *text, const State *state, int step, double time) 
 
 int main(int argc, char **argv) {
     if (argc != 3) return EXIT_FAILURE;
-    int count = (int)strtol(argv[1], NULL, 10), frames = count < MANY_ATOMS ? FRAMES : FEW_FRAMES;
-    double edge = strtod(argv[2], NULL);
+    int count = (int)strtol(argv[1], nullptr, 10), frames = count < MANY_ATOMS ? FRAMES : FEW_FRAMES;
+    double edge = strtod(argv[2], nullptr);
     AtomType types[ELEMENTS];
     for (int t = 0; t < ELEMENTS; t++) types[t] = (AtomType){"a type", t};
 
-    Error err = {0};
+    Error err = {};
     System system = {.atom_count = count, .types = types};
-    State state = {0};
-    Bytes xtc = {0}, xyz = {0}, text = {0};
+    State state = {};
+    Bytes xtc = {}, xyz = {}, text = {};
     bool ok = state_create(&state, count, &err) && ALLOCATE(system.atoms, count, &err);
     for (int i = 0; ok && i < count; i++) system.atoms[i].type = i % ELEMENTS;
     for (int frame = 0; ok && frame < frames; frame++) {

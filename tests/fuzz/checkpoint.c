@@ -21,9 +21,9 @@ static void write_sound_checkpoint(Error *err) {
             analysis_add_samples(analysis, &(Samples){&(Sample){.step = step, .volume = 8}, 1, 1});
         require(analysis_add_frame(analysis, step, &input.state, err), "frames are added", err);
     }
-    Bytes record = {0}, file = {0};
+    Bytes record = {}, file = {};
     restart_save_stages(stages, COUNT_OF(stages), &record);
-    checkpoint_write(&file, &(Checkpoint){.fingerprint = restart_fingerprint(&input, &(RunOptions){0}),
+    checkpoint_write(&file, &(Checkpoint){.fingerprint = restart_fingerprint(&input, &(RunOptions){}),
                                           .state = input.state,
                                           .stages = {.at = record.at, .left = record.count}});
     file.count -= sizeof(uint32_t);
@@ -34,10 +34,9 @@ static void write_sound_checkpoint(Error *err) {
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
-int LLVMFuzzerInitialize(int *count, char ***arguments) {
-    (void)count, (void)arguments;
-    Error err = {0};
-    require(input_parse(&input, "fuzz.yaml", INPUT, sizeof INPUT - 1, NULL, 0, &err), "the input loads",
+int LLVMFuzzerInitialize(int *, char ***) {
+    Error err = {};
+    require(input_parse(&input, "fuzz.yaml", INPUT, sizeof INPUT - 1, nullptr, 0, &err), "the input loads",
             &err);
     write_sound_checkpoint(&err);
     return 0;
@@ -45,9 +44,9 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 
 /* What a resumed run goes on to do with a restored analysis. */
 static void use(Analysis *analysis, Error *err) {
-    Bytes text = {0};
+    Bytes text = {};
     analysis_add_frame(analysis, MIN(analysis_frame_after(analysis, 40), 1000), &input.state, err);
-    analysis_diffusion(analysis, &(Estimate){0});
+    analysis_diffusion(analysis, &(Estimate){});
     if (analysis->rdf) analysis_rdf_csv(analysis, &text);
     if (analysis->msd) analysis_msd_csv(analysis, &text);
     analysis_save(analysis, &text);
@@ -55,16 +54,16 @@ static void use(Analysis *analysis, Error *err) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Bytes file = {0};
+    Bytes file = {};
     uint32_t sum = (uint32_t)crc32_z(0, data, size);
     bytes_append(&file, data, size);
     bytes_append(&file, &sum, sizeof sum);
 
     Checkpoint checkpoint;
-    RunResult result = {0};
-    Error err = {0};
+    RunResult result = {};
+    Error err = {};
     bool ok = checkpoint_parse(&checkpoint, "checkpoint", file.at, file.count, &err) &&
-              restart_load(&input, &(RunOptions){0}, &checkpoint, "checkpoint", &result, &err);
+              restart_load(&input, &(RunOptions){}, &checkpoint, "checkpoint", &result, &err);
     require(ok == !err.message[0], "a failure has a message", &err);
     FOR_EACH (StageResult, stage, result.stages) {
         if (ok && !stage->stage->minimize) use(&stage->analysis, &err);

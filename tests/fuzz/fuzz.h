@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
  * of memory. */
 void *small_calloc(size_t count, size_t size);
 void *small_calloc(size_t count, size_t size) {
-    return (double)count * (double)size > 2e5 ? NULL : calloc(count, size);
+    return (double)count * (double)size > 2e5 ? nullptr : calloc(count, size);
 }
 
 static inline void require(bool condition, const char *law, const Error *err) {

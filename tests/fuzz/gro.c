@@ -5,9 +5,9 @@
 #include <string.h>
 
 static void write_and_read(const Gro *gro, Error *err) {
-    System system = {0};
-    Gro again = {0};
-    Bytes text = {0};
+    System system = {};
+    Gro again = {};
+    Bytes text = {};
     require(ALLOCATE(system.atoms, gro->state.atom_count, err), "there is memory", err);
     for (int i = 0; i < gro->state.atom_count; i++) {
         system.atoms[i].residue = gro->labels[i].residue;
@@ -27,9 +27,9 @@ static void write_and_read(const Gro *gro, Error *err) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    Bytes text = {0};
+    Bytes text = {};
     Gro gro;
-    Error err = {0};
+    Error err = {};
     bytes_append(&text, data, size);
     bool ok = gro_parse(&gro, "fuzz.gro", &text, &err);
     require(ok == !err.message[0], "a failure has a message", &err);

@@ -11,7 +11,7 @@ mkdir -p "$root/build/fuzz/$name/corpus"
 cd "$root/build/fuzz"
 
 compile() {
-    clang -std=c11 -D_GNU_SOURCE -I"$root" -I"$root/src" -O1 -g -fno-sanitize-recover=all \
+    clang-22 -std=c23 -D_GNU_SOURCE -I"$root" -I"$root/src" -O1 -g -fno-sanitize-recover=all \
         -fsanitize=address,undefined "$@"
 }
 

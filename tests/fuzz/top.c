@@ -24,12 +24,12 @@ static void check_system(const System *system, const Error *err) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (may_leave_folder(data, size)) return -1;
-    Bytes text = {0};
+    Bytes text = {};
     Topology topology;
-    System system = {0};
-    Error err = {0};
+    System system = {};
+    Error err = {};
     bytes_append(&text, data, size);
-    bool ok = top_parse(&topology, "fuzz.top", &text, &(TopOptions){0}, &err);
+    bool ok = top_parse(&topology, "fuzz.top", &text, &(TopOptions){}, &err);
     require(ok == !err.message[0], "a failure has a message", &err);
     if (ok && topology_atom_count(&topology) <= MOST_ATOMS &&
         system_assemble(&system, &topology, size % 2, &err))

@@ -21,8 +21,9 @@ static double closest_pair(const Input *input) {
 
 static Energies energies_of(const Input *input) {
     Energies energies;
-    Error err = {0};
-    assert_ok(reference_evaluate(&input->system, &input->method, &input->state, &energies, NULL, &err), &err);
+    Error err = {};
+    assert_ok(reference_evaluate(&input->system, &input->method, &input->state, &energies, nullptr, &err),
+              &err);
     return energies;
 }
 
@@ -51,7 +52,7 @@ END_TEST
 START_TEST(a_salt_starts_with_the_madelung_energy) {
     Input input = load("{system: {molecules: {cl: 108, na: 108}, box: 1.68}, lj: {cutoff: 0.8},"
                        " coulomb: {tolerance: 1e-9, modifier: none}}",
-                       NULL);
+                       nullptr);
     assert_close(energies_of(&input).terms[ENERGY_COULOMB] / (138.935457644 * 108 / 0.28), -1.747565, 1e-6);
     input_free(&input);
 }
@@ -71,7 +72,7 @@ START_TEST(any_mix_has_its_density_its_shapes_and_no_overlaps) {
              CHAINS "system: {molecules: {chain: %d, spce: %d, na: %d, cl: %d, argon: 7},"
                     " density: 900, lattice: %s, seed: %d}",
              chains, waters, ions, ions + 1, LATTICES[_i % 5], _i);
-    Input input = load(text, NULL);
+    Input input = load(text, nullptr);
     const State *state = &input.state;
     ck_assert_int_eq(state->atom_count, 12 * chains + 3 * waters + 2 * ions + 8);
     assert_close(system_density(&input.system, box_volume(&state->box)), 900, 1e-9);
@@ -131,9 +132,9 @@ START_TEST(copies_multiply_every_energy) {
 END_TEST
 
 START_TEST(velocities_are_maxwell_at_the_temperature) {
-    Input input =
-        load("{system: {molecules: {argon: 4000, na: 4000}, box: 20}, velocities: {temperature: 120}}", NULL);
-    double second[2] = {0}, fourth = 0, unit = input.system.units.boltzmann * 120;
+    Input input = load(
+        "{system: {molecules: {argon: 4000, na: 4000}, box: 20}, velocities: {temperature: 120}}", nullptr);
+    double second[2] = {}, fourth = 0, unit = input.system.units.boltzmann * 120;
     Vec3 momentum = vec(0, 0, 0);
     for (int i = 0; i < 8000; i++) {
         Vec3 velocity = input.state.velocities[i];
@@ -170,7 +171,7 @@ static const char *const FAULTS[][2] = {
 };
 
 START_TEST(a_fault_is_named) {
-    assert_refused(FAULTS[_i][0], NULL, FAULTS[_i][1]);
+    assert_refused(FAULTS[_i][0], nullptr, FAULTS[_i][1]);
 }
 END_TEST
 

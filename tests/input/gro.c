@@ -7,7 +7,7 @@
 #define BOX "\n   2.00000   3.00000   4.00000\n"
 
 static bool parse(Gro *gro, const char *text, Error *err) {
-    Bytes copy = {0};
+    Bytes copy = {};
     bytes_append(&copy, text, strlen(text));
     bool ok = gro_parse(gro, "in.gro", &copy, err);
     bytes_free(&copy);
@@ -28,7 +28,7 @@ static const char *const FORMS[] = {
 
 START_TEST(ordinary_forms_give_the_same_atom) {
     Gro gro;
-    Error err = {0};
+    Error err = {};
     assert_ok(parse(&gro, FORMS[_i], &err), &err);
     Vec3 position = gro.state.positions[0];
     ck_assert(position.x == 1.25 && position.y == -100.5 && position.z == 1000.125);
@@ -41,7 +41,7 @@ END_TEST
 
 START_TEST(box_numbers_may_touch_and_come_in_their_order) {
     Gro gro;
-    Error err = {0};
+    Error err = {};
     assert_ok(
         parse(&gro,
               ONE ATOM
@@ -75,7 +75,7 @@ static const char *const FAULTS[][2] = {
 
 START_TEST(a_fault_is_named_with_its_place) {
     Gro gro;
-    Error err = {0};
+    Error err = {};
     ck_assert(!parse(&gro, FAULTS[_i][0], &err));
     assert_contains(err.message, FAULTS[_i][1]);
     gro_free(&gro);
@@ -85,7 +85,7 @@ END_TEST
 /* With numbers that wrap past 99999, and sizes that need wider fields. */
 START_TEST(what_is_written_reads_back) {
     Input input =
-        load("system: {molecules: {argon: 100003}, box: [[40, 0, 0], [-5, 41, 0], [6, 7, 42]]}", NULL);
+        load("system: {molecules: {argon: 100003}, box: [[40, 0, 0], [-5, 41, 0], [6, 7, 42]]}", nullptr);
     State *state = &input.state;
     double size = (double[]){1, 99.9999999, 999.9999999, 1e6}[_i];
     for (int i = 0; i < state->atom_count; i++)
@@ -93,9 +93,9 @@ START_TEST(what_is_written_reads_back) {
             state->positions[i].at[axis] = i ? test_random(-size, size) : -size;
             state->velocities[i].at[axis] = test_random(-size, size) / 10;
         }
-    Bytes text = {0};
+    Bytes text = {};
     Gro gro;
-    Error err = {0};
+    Error err = {};
     gro_write(&text, "two\nlines", &input.system, state);
     assert_contains(text.at, "\n    0AR      Ar    0");
     assert_ok(gro_parse(&gro, "out.gro", &text, &err), &err);

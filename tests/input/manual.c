@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-int main(void) {
-    Bytes text = {0};
+int main() {
+    Bytes text = {};
     input_manual(&text);
     bool ok = !text.failed && fputs(text.at, stdout) >= 0;
     bytes_free(&text);

@@ -9,9 +9,10 @@
           "- {name: measure, steps: 1e6, expect: {drift: 2e-5, diffusion: [1e-5 cm^2/s, 3e-9 m2/s]}}\n"
 
 START_TEST(defaults_follow_from_the_system) {
-    Input argon = load(ARGON, NULL), water = load("system: {molecules: {spce: 300}, density: 1000}", NULL);
+    Input argon = load(ARGON, nullptr),
+          water = load("system: {molecules: {spce: 300}, density: 1000}", nullptr);
     Input reduced =
-        load("{units: lj, system: {molecules: {lj: 500}, density: 0.5}, run: {duration: 1 tau}}", NULL);
+        load("{units: lj, system: {molecules: {lj: 500}, density: 0.5}, run: {duration: 1 tau}}", nullptr);
     ck_assert(argon.method.coulomb.method == COULOMB_NONE && argon.method.lj.cutoff == 1);
     ck_assert(argon.velocity_source == VELOCITIES_AT_REST && argon.stages.count == 0);
     ck_assert(water.method.coulomb.method == COULOMB_PME && water.method.coulomb.split == SPLIT_PROLATE);
@@ -29,7 +30,7 @@ END_TEST
 START_TEST(every_setting_reaches_its_field) {
     copy_solution();
     Bytes text = project_file("tests/samples", "solution.yaml");
-    Input input = load(text.at, NULL);
+    Input input = load(text.at, nullptr);
     const Method *method = &input.method;
     ck_assert(method->lj.cutoff == 0.9 && method->lj.modifier == MODIFIER_FORCE_SWITCH &&
               method->lj.switch_radius == 0.7);
@@ -56,7 +57,7 @@ START_TEST(every_setting_reaches_its_field) {
 END_TEST
 
 START_TEST(stages_get_samples_and_velocities) {
-    Input input = load(STAGES, NULL);
+    Input input = load(STAGES, nullptr);
     const Stage *measure = &input.stages.at[2];
     ck_assert(input.velocity_source == VELOCITIES_DRAWN && input.velocity_temperature == 50);
     ck_assert(measure->msd && !measure->dynamics.thermostat && measure->dynamics.steps == 1000000);
@@ -90,18 +91,18 @@ static const char *const SAME_AS_PLAIN[] = {
 };
 
 START_TEST(ordinary_forms_read_like_the_plain_one) {
-    ck_assert_uint_eq(fingerprint_of(SAME_AS_PLAIN[_i], NULL),
-                      fingerprint_of(ARGON "lj: {cutoff: 0.9, modifier: force-switch}", NULL));
+    ck_assert_uint_eq(fingerprint_of(SAME_AS_PLAIN[_i], nullptr),
+                      fingerprint_of(ARGON "lj: {cutoff: 0.9, modifier: force-switch}", nullptr));
 }
 END_TEST
 
 START_TEST(utf16_reads) {
-    Bytes wide = {0};
+    Bytes wide = {};
     bytes_append(&wide, "\xFF\xFE", 2);
     for (const char *at = ARGON; *at; at++) bytes_append(&wide, (char[]){*at, 0}, 2);
     Input input;
-    Error err = {0};
-    assert_ok(input_parse(&input, "in.yaml", wide.at, wide.count, NULL, 0, &err), &err);
+    Error err = {};
+    assert_ok(input_parse(&input, "in.yaml", wide.at, wide.count, nullptr, 0, &err), &err);
     ck_assert_int_eq(input.system.atom_count, 256);
     input_free(&input);
     bytes_free(&wide);
@@ -148,20 +149,20 @@ static const struct {
 };
 
 START_TEST(a_fault_is_named_with_its_place) {
-    assert_refused(FAULTS[_i].text, NULL, FAULTS[_i].message);
+    assert_refused(FAULTS[_i].text, nullptr, FAULTS[_i].message);
 }
 END_TEST
 
 START_TEST(all_faults_are_reported_together) {
     Error err = refusal("system: {molecules: {argonn: 10}, box: 3}\ncoulomb: {metod: pme}\n"
                         "run: [{steps: x}, {steps: 1, pressure: 1}]\noutput: {trajectory_format: dcd}",
-                        NULL);
+                        nullptr);
     assert_that(err.count == 5, "%s", err.message);
 }
 END_TEST
 
 START_TEST(what_has_no_effect_or_is_rounded_is_noted) {
-    Input input = load(ARGON "lj: {switch: 0.5}\nrun: {name: NO, dt: 3 fs, duration: 1}", NULL);
+    Input input = load(ARGON "lj: {switch: 0.5}\nrun: {name: NO, dt: 3 fs, duration: 1}", nullptr);
     assert_contains(input.notices.at, "lj.switch has no effect");
     assert_contains(input.notices.at, "in stage NO, and is taken as 333");
     input_free(&input);
@@ -171,7 +172,7 @@ END_TEST
 START_TEST(overrides_act_like_edits) {
     ck_assert_uint_eq(
         fingerprint_of(ARGON, SET("system.molecules.argon=500", "system.box=[3, 3, 4]", "lj.cutoff=12A")),
-        fingerprint_of("{system: {molecules: {argon: 500}, box: [3, 3, 4]}, lj: {cutoff: 1.2}}", NULL));
+        fingerprint_of("{system: {molecules: {argon: 500}, box: [3, 3, 4]}, lj: {cutoff: 1.2}}", nullptr));
     Input input = load(STAGES, SET("run.dt=5fs", "run.measure.dt=10 fs", "run.warm.steps=7",
                                    "run.minimize.steps=3", "run.warm.temperature=null", "title=a: b"));
     const Stage *stages = input.stages.at;
@@ -192,7 +193,7 @@ START_TEST(overrides_act_like_edits) {
 END_TEST
 
 START_TEST(an_override_affects_the_stages_from_its_first) {
-    Input input = load(STAGES, NULL);
+    Input input = load(STAGES, nullptr);
     ck_assert_int_eq(input_first_affected_stage(&input, "run.measure.dt=1"), 2);
     ck_assert_int_eq(input_first_affected_stage(&input, "run.measure.temperature"), 2);
     ck_assert_int_eq(input_first_affected_stage(&input, "run.dt"), 1);
@@ -213,10 +214,10 @@ START_TEST(the_resolved_input_means_the_same_from_anywhere) {
     copy_solution();
     Bytes text = project_file(EXAMPLES[_i][0], EXAMPLES[_i][1]);
     Input input = load(text.at, SET("title=\"<b>\\ \t#: é\u2028\uFFFE\n")), again;
-    Error err = {0};
-    assert_ok(
-        input_parse(&again, "/elsewhere/input.yaml", input.resolved.at, input.resolved.count, NULL, 0, &err),
-        &err);
+    Error err = {};
+    assert_ok(input_parse(&again, "/elsewhere/input.yaml", input.resolved.at, input.resolved.count, nullptr,
+                          0, &err),
+              &err);
     ck_assert_str_eq(again.resolved.at, input.resolved.at);
     ck_assert_str_eq(again.title, input.title);
     ck_assert_uint_eq(input_fingerprint(&again), input_fingerprint(&input));
@@ -232,11 +233,11 @@ START_TEST(fingerprints_see_physics_alone) {
                                    "velocities.seed=2",   "pair_list.buffer=0.1", "run.warm.tau_t=1",
                                    "run.measure.dt=1fs"};
     for (size_t k = 0; k < COUNT_OF(physics); k++)
-        ck_assert_uint_ne(fingerprint_of(STAGES, SET(physics[k])), fingerprint_of(STAGES, NULL));
+        ck_assert_uint_ne(fingerprint_of(STAGES, SET(physics[k])), fingerprint_of(STAGES, nullptr));
     ck_assert_uint_eq(fingerprint_of(STAGES, SET("title=x", "run.analyze=rdf", "output.trajectory_every=3")),
-                      fingerprint_of(STAGES, NULL));
+                      fingerprint_of(STAGES, nullptr));
 
-    Input input = load(STAGES, NULL), longer = load(STAGES, SET("run.steps=2e6"));
+    Input input = load(STAGES, nullptr), longer = load(STAGES, SET("run.steps=2e6"));
     ck_assert_uint_ne(stage_fingerprint(&input.stages.at[1]), stage_fingerprint(&longer.stages.at[1]));
     ck_assert_uint_eq(stage_fingerprint(&input.stages.at[2]), stage_fingerprint(&longer.stages.at[2]));
     input_free(&input);
@@ -245,14 +246,14 @@ START_TEST(fingerprints_see_physics_alone) {
 END_TEST
 
 START_TEST(help_explains_every_key) {
-    Error err = {0};
+    Error err = {};
     FOR_KEYS (key) {
-        Bytes text = {0};
+        Bytes text = {};
         assert_ok(input_help(key->path, &text, &err), &err);
         assert_contains(text.at, key->path);
         bytes_free(&text);
     }
-    Bytes text = {0};
+    Bytes text = {};
     assert_ok(input_help("cutoff", &text, &err), &err);
     assert_contains(text.at, "coulomb.cutoff");
     assert_contains(text.at, "1.0 (2.5 in reduced units)");
@@ -263,7 +264,7 @@ START_TEST(help_explains_every_key) {
 END_TEST
 
 START_TEST(the_manual_is_current) {
-    Bytes stored = project_file("doc", "input.md"), made = {0};
+    Bytes stored = project_file("doc", "input.md"), made = {};
     input_manual(&made);
     assert_that(!strcmp(stored.at, made.at), "doc/input.md is out of date: run `make update-input-manual`");
     bytes_free(&stored);

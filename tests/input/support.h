@@ -11,25 +11,25 @@
 
 #define ARGON "system: {molecules: {argon: 256}, density: 1.374 g/cm3}\n"
 
-/* `overrides` ends with NULL, or is NULL. */
+/* `overrides` ends with nullptr, or is nullptr. */
 static inline bool try_load(Input *input, const char *text, const char *const *overrides, Error *err) {
     int count = 0;
     while (overrides && overrides[count]) count++;
     return input_parse(input, test_path("in.yaml"), text, strlen(text), overrides, count, err);
 }
 
-#define SET(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define SET(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static inline Input load(const char *text, const char *const *overrides) {
     Input input;
-    Error err = {0};
+    Error err = {};
     assert_that(try_load(&input, text, overrides, &err), "%s\n%s", text, err.message);
     return input;
 }
 
 static inline Error refusal(const char *text, const char *const *overrides) {
     Input input;
-    Error err = {0};
+    Error err = {};
     assert_that(!try_load(&input, text, overrides, &err), "should be refused: %.500s", text);
     assert_that(err.status == STATUS_INPUT, "status %d: %s", err.status, err.message);
     input_free(&input);
@@ -55,15 +55,15 @@ static inline Bytes project_file(const char *folder, const char *name) {
     const char *source = getenv("FROGLET_SOURCE");
     char path[4096];
     snprintf(path, sizeof path, "%s/%s/%s", source ? source : "..", folder, name);
-    Bytes text = {0};
-    Error err = {0};
+    Bytes text = {};
+    Error err = {};
     assert_ok(file_read(path, 1 << 20, &text, &err), &err);
     return text;
 }
 
-/* Copies a sample to the test's folder, with every `old` replaced unless it is NULL. */
+/* Copies a sample to the test's folder, with every `old` replaced unless it is nullptr. */
 static inline void copy_sample(const char *name, const char *old, const char *new) {
-    Bytes text = project_file("tests/samples", name), copy = {0};
+    Bytes text = project_file("tests/samples", name), copy = {};
     const char *rest = text.at;
     assert_that(!old || strstr(rest, old), "no '%s' in %s", old, name);
     for (const char *found; old && (found = strstr(rest, old)); rest = found + strlen(old))
@@ -76,10 +76,10 @@ static inline void copy_sample(const char *name, const char *old, const char *ne
 
 #define SOLUTION "system: {coordinates: solution.gro, topology: solution.top}\n"
 
-static inline void copy_solution(void) {
-    copy_sample("solution.gro", NULL, NULL);
-    copy_sample("solution.top", NULL, NULL);
-    copy_sample("field.itp", NULL, NULL);
+static inline void copy_solution() {
+    copy_sample("solution.gro", nullptr, nullptr);
+    copy_sample("solution.top", nullptr, nullptr);
+    copy_sample("field.itp", nullptr, nullptr);
 }
 
 #endif

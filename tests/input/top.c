@@ -1,14 +1,14 @@
 /* Topologies, through the sample solution and small changes to it. */
 #include "tests/input/support.h"
 
-static const double DEGREE = M_PI / 180;
+constexpr double DEGREE = M_PI / 180;
 
 /* The nth term of a kind that starts with these atoms, which count from 1. */
 static const double *parameters(const System *system, TermKind kind, int a, int b, int nth) {
     FOR_EACH (const Term, term, system->terms)
         if (term->kind == kind && term->atoms[0] == a - 1 && term->atoms[1] == b - 1 && nth-- == 0)
             return term->parameters;
-    return NULL;
+    return nullptr;
 }
 
 #define assert_term(system, kind, a, b, nth, ...)                                                            \
@@ -18,7 +18,7 @@ static const double *parameters(const System *system, TermKind kind, int a, int 
         for (int k = 0; k < 6; k++) assert_close(found[k], expected[k], 1e-12 * fabs(expected[k]));          \
     } while (0)
 
-#define LJ(sigma, epsilon) 4 * (epsilon)*pow(sigma, 6), 4 * (epsilon)*pow(sigma, 12)
+#define LJ(sigma, epsilon) 4 * (epsilon) * pow(sigma, 6), 4 * (epsilon) * pow(sigma, 12)
 
 START_TEST(terms_take_their_parameters_from_the_line_or_the_types) {
     copy_solution();
@@ -42,7 +42,7 @@ START_TEST(terms_take_their_parameters_from_the_line_or_the_types) {
 
     copy_sample("solution.top", "  1  6\n", "  2  6\n");
     copy_sample("field.itp", "H  C  C  O", "H  C  C  C");
-    input = load(SOLUTION, NULL);
+    input = load(SOLUTION, nullptr);
     assert_term(&input.system, TERM_PAIR_14, 2, 6, 0, LJ(0.18, 0.02), 0.75 * 0.1 * 0.25);
     assert_term(&input.system, TERM_PROPER, 2, 1, 0, 0, 0.65, 3);
     input_free(&input);
@@ -51,7 +51,7 @@ END_TEST
 
 START_TEST(atoms_exclusions_and_constraints_are_written_out) {
     copy_solution();
-    Input input = load(SOLUTION, NULL);
+    Input input = load(SOLUTION, nullptr);
     const System *system = &input.system;
     ck_assert(system->type_count == 6 && system->molecule_count == 3 && system->atoms[11].molecule == 2);
     ck_assert(system->atoms[4].charge == -0.5 && system->atoms[4].mass == 15.999 &&
@@ -74,7 +74,7 @@ START_TEST(each_combination_rule_holds) {
     const LjPair overridden[] = {{0.33, 0.55}, {LJ(0.33, 0.55)}, {LJ(0.33, 0.55)}};
     copy_solution();
     copy_sample("field.itp", "2     yes", (const char *[]){"1 yes", "2 yes", "3 yes"}[_i]);
-    Input input = load(SOLUTION, NULL);
+    Input input = load(SOLUTION, nullptr);
     const Atom *atoms = input.system.atoms;
     LjPair lj = system_lj(&input.system, atoms[0].type, atoms[4].type);
     assert_close(lj.c6 / mixed[_i].c6, 1, 1e-12);
@@ -98,13 +98,13 @@ START_TEST(defines_and_search_paths_reach_the_preprocessor) {
     input_free(&input);
 
     copy_solution();
-    Error err = {0};
+    Error err = {};
     assert_ok(folder_create(test_path("library"), &err), &err);
     ck_assert_int_eq(rename(test_path("field.itp"), test_path("library/field.itp")), 0);
-    assert_refused(SOLUTION, NULL, "solution.top:2: cannot find 'field.itp'");
+    assert_refused(SOLUTION, nullptr, "solution.top:2: cannot find 'field.itp'");
     uint32_t sum = fingerprint_of(SOLUTION, SET("system.include_path=[none, library]"));
     setenv("GMXLIB", test_path("library"), 1);
-    ck_assert_uint_eq(fingerprint_of(SOLUTION, NULL), sum);
+    ck_assert_uint_eq(fingerprint_of(SOLUTION, nullptr), sum);
     unsetenv("GMXLIB");
 }
 END_TEST
@@ -130,9 +130,9 @@ static const Change HARMLESS[] = {
 
 START_TEST(ordinary_forms_read_like_the_plain_one) {
     copy_solution();
-    uint32_t plain = fingerprint_of(SOLUTION, NULL);
+    uint32_t plain = fingerprint_of(SOLUTION, nullptr);
     copy_sample(HARMLESS[_i].file, HARMLESS[_i].old, HARMLESS[_i].new);
-    ck_assert_uint_eq(fingerprint_of(SOLUTION, NULL), plain);
+    ck_assert_uint_eq(fingerprint_of(SOLUTION, nullptr), plain);
 }
 END_TEST
 
@@ -174,7 +174,7 @@ static const Change FAULTS[] = {
 START_TEST(a_fault_is_named_with_its_place) {
     copy_solution();
     copy_sample(FAULTS[_i].file, FAULTS[_i].old, FAULTS[_i].new);
-    assert_refused(SOLUTION, NULL, FAULTS[_i].message);
+    assert_refused(SOLUTION, nullptr, FAULTS[_i].message);
 }
 END_TEST
 

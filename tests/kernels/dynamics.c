@@ -135,8 +135,7 @@ static void assert_same_bits(const Outcome *a, const Outcome *b) {
     ck_assert_mem_eq(a->state.velocities, b->state.velocities, bytes);
 }
 
-static void ignore_pair(void *context, const ListedPair *pair) {
-    (void)context, (void)pair;
+static void ignore_pair(void *, const ListedPair *) {
 }
 
 START_TEST(cuts_threads_and_restarts_change_no_bit) {
@@ -145,7 +144,7 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
     Md *md = engine_for(&scene);
     Dynamics dynamics = ensemble(_i % 3, STEPS);
     dynamics.dt = 0.002;
-    Outcome whole = {0}, cut = {0}, restarted = {0};
+    Outcome whole = {}, cut = {}, restarted = {};
     assert_ok(md_begin(md, &scene.state, &dynamics, &err), &err);
     advance(md, STEPS, &whole);
 
@@ -155,7 +154,7 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
     while (md_step(md) < STEPS) {
         int64_t steps = (int64_t)test_random(0, 12);
         advance(md, MIN(steps, STEPS - md_step(md)), &cut);
-        if (steps == 3) assert_ok(md_visit_pairs(md, ignore_pair, NULL, &err), &err);
+        if (steps == 3) assert_ok(md_visit_pairs(md, ignore_pair, nullptr, &err), &err);
     }
     omp_set_num_threads(threads);
     assert_same_bits(&whole, &cut);
@@ -163,7 +162,7 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
     assert_ok(md_begin(md, &scene.state, &dynamics, &err), &err);
     for (int64_t steps = 0; md_step(md) < STEPS; steps += 17) {
         advance(md, MIN(steps, STEPS - md_step(md)), &restarted);
-        Bytes record = {0};
+        Bytes record = {};
         assert_ok(md_save(md, &record, &err), &err);
         md = engine_for(&scene);
         assert_ok(md_restore(md, &(ByteReader){record.at, record.count, false}, &dynamics, &err), &err);
@@ -176,7 +175,7 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, engine_close);
+    tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_test(tests, a_bond_follows_leapfrogs_exact_solution);
     tcase_add_test(tests, the_energy_error_grows_as_the_square_of_the_step);
     tcase_add_loop_test(tests, each_ensemble_keeps_its_conserved_energy_and_the_constraints, 0, 3);

@@ -7,29 +7,29 @@ static Device *device;
 static Md *engine;
 static Samples samples;
 
-void engine_close(void) {
+void engine_close() {
     md_free(engine);
     device_free(device);
     free(samples.at);
 }
 
 Md *engine_for(const Scene *scene) {
-    Error err = {0};
+    Error err = {};
     if (!device)
         assert_ok(device_open(&device, &(DeviceOptions){.choice = getenv("FROGLET_TEST_DEVICE")}, &err),
                   &err);
     md_free(engine);
-    engine = NULL;
+    engine = nullptr;
     assert_ok(md_create(&engine, device, &scene->system, &scene->method, &scene->state.box, &err), &err);
     return engine;
 }
 
-Md *engine_current(void) {
+Md *engine_current() {
     return engine;
 }
 
 void engine_evaluate(Md *md, const Scene *scene, Evaluation *result) {
-    Error err = {0};
+    Error err = {};
     assert_ok(md_evaluate(md, &scene->state, &result->energies, result->forces, &err), &err);
 }
 
@@ -41,7 +41,7 @@ void assert_engine_agrees(const Scene *scene, double tolerance) {
 }
 
 void engine_relax(Md *md, Scene *scene, double max_force) {
-    Error err = {0};
+    Error err = {};
     Minimization result;
     assert_ok(minimize(md, &scene->system, &scene->state,
                        &(MinimizeOptions){.max_force = max_force, .steps = 1000}, &result, &err),
@@ -51,7 +51,7 @@ void engine_relax(Md *md, Scene *scene, double max_force) {
 }
 
 const Samples *engine_run(Md *md, Scene *scene, Dynamics dynamics) {
-    Error err = {0};
+    Error err = {};
     samples.count = 0;
     assert_ok(md_begin(md, &scene->state, &dynamics, &err), &err);
     assert_ok(md_advance(md, dynamics.steps, &samples, &err), &err);

@@ -8,10 +8,10 @@
 
 /* A new engine for the scene. It lives until the next call, or engine_close(). */
 Md *engine_for(const Scene *scene);
-Md *engine_current(void);
+Md *engine_current();
 
 /* A program's last fixture. atexit() would be too late: a driver may have torn itself down by then. */
-void engine_close(void);
+void engine_close();
 
 void engine_evaluate(Md *md, const Scene *scene, Evaluation *result);
 

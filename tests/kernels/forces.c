@@ -4,7 +4,8 @@
 #include "tests/kernels/engine.h"
 #include "tests/support/test.h"
 
-static const double SINGLE_PRECISION = 2e-5, FINE_MESH = 1e-4;
+constexpr double SINGLE_PRECISION = 2e-5;
+constexpr double FINE_MESH = 1e-4;
 
 static Scene scene;
 
@@ -69,10 +70,10 @@ START_TEST(every_variant_agrees_for_one_atom) {
     scene_reference(&scene, &right);
     ForceField field = {&scene.system, &scene.method, md_facts(engine_current()).mesh};
     Vec3 force = vec(0, 0, 0);
-    Error err = {0};
+    Error err = {};
     for (int index = 0; index < channel_count(&field); index++) {
         Channel channel = channel_at(&field, index);
-        assert_ok(mesh_sum(&field, &channel, &scene.state, &(int){0}, 1, &force, &err), &err);
+        assert_ok(mesh_sum(&field, &channel, &scene.state, &(int){}, 1, &force, &err), &err);
     }
     assert_close(vec_length(vec_sub(found.forces[0], force)), 0, 40 * SINGLE_PRECISION);
     assert_close(energies_potential(&found.energies), energies_potential(&right.energies), 40 * tolerance);
@@ -194,7 +195,7 @@ START_TEST(the_virial_is_the_energys_volume_derivative) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, engine_close);
+    tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_loop_test(tests, every_variant_agrees_at_every_cluster_boundary, 0, COUNT_OF(variants));
     tcase_add_loop_test(tests, every_variant_agrees_for_one_atom, 0, COUNT_OF(variants));
     tcase_add_loop_test(tests, bonded_terms_and_exclusions_agree, 0, 3);

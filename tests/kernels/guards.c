@@ -8,7 +8,7 @@ static Error err;
 static Scene scene;
 static Samples samples;
 
-static void finish(void) {
+static void finish() {
     free(samples.at);
     engine_close();
 }
@@ -31,15 +31,14 @@ static void count_listed(void *count, const ListedPair *pair) {
     *(long *)count += pair->kept && vec_length(pair->separation) < 0.85;
 }
 
-static void count_present(void *count, int i, int j, Vec3 separation) {
-    (void)i, (void)j, (void)separation;
+static void count_present(void *count, int, int, Vec3) {
     ++*(long *)count;
 }
 
 /* The lists may miss a pair that has only just come within the cut-off of 0.9 nm, but no closer one. */
 static void assert_no_close_pair_missed(Md *md) {
     long listed = 0, present = 0;
-    Neighbours *neighbours = NULL;
+    Neighbours *neighbours = nullptr;
     assert_ok(md_visit_pairs(md, count_listed, &listed, &err) && md_read_state(md, &scene.state, &err), &err);
     assert_ok(neighbours_create(&neighbours, &scene.state, 0.85, &err), &err);
     neighbours_pairs(neighbours, count_present, &present);
@@ -129,7 +128,7 @@ START_TEST(the_mesh_follows_a_growing_box) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, finish);
+    tcase_add_unchecked_fixture(tests, nullptr, finish);
     tcase_add_loop_test(tests, a_start_from_rest_calls_for_early_searches, 0, 2);
     tcase_add_loop_test(tests, a_collision_rescales_the_forces_and_loses_no_step, 0, 2);
     tcase_add_loop_test(tests, the_step_count_passes_two_to_the_32, 0, 2);

@@ -11,8 +11,7 @@ static Vec3 nearest_separation(int i, int j) {
     return state_separation(&scene.state, i, j);
 }
 
-static void count_pair(void *context, const ListedPair *pair) {
-    (void)context;
+static void count_pair(void *, const ListedPair *pair) {
     if (!pair->kept || vec_length(pair->separation) >= scene.method.lj.cutoff) return;
     assert_close(vec_length(vec_sub(pair->separation, nearest_separation(pair->i, pair->j))), 0, 1e-4);
     seen[MAX(pair->i, pair->j)][MIN(pair->i, pair->j)]++;
@@ -20,9 +19,9 @@ static void count_pair(void *context, const ListedPair *pair) {
 
 /* A pair less than `depth` inside the cut-off may be missing. */
 static void assert_each_pair_once(Md *md, double depth) {
-    Error err = {0};
+    Error err = {};
     memset(seen, 0, sizeof seen);
-    assert_ok(md_visit_pairs(md, count_pair, NULL, &err), &err);
+    assert_ok(md_visit_pairs(md, count_pair, nullptr, &err), &err);
     for (int i = 0; i < scene.system.atom_count; i++)
         for (int j = 0; j <= i; j++) {
             double r = vec_length(nearest_separation(i, j));
@@ -68,8 +67,8 @@ START_TEST(lists_stay_complete_as_they_age) {
     scene_add_ions(&scene, 600);
     scene_heat(&scene, 300, 0);
     Md *md = engine_for(&scene);
-    Error err = {0};
-    Samples samples = {0};
+    Error err = {};
+    Samples samples = {};
     assert_ok(md_begin(md, &scene.state, &(Dynamics){.dt = 0.005}, &err), &err);
     for (int turn = 0; turn < 20; turn++) {
         assert_ok(md_advance(md, 13, &samples, &err), &err);
@@ -81,7 +80,7 @@ START_TEST(lists_stay_complete_as_they_age) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, engine_close);
+    tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_loop_test(tests, random_boxes_and_exclusions, 0, 40);
     tcase_add_loop_test(tests, lists_stay_complete_as_they_age, 0, 2);
 }

@@ -38,7 +38,7 @@ START_TEST(molecules_thrown_on_each_other_are_minimised) {
         for (int k = 2; k >= 0; k--) x[k] = vec_add(place, vec_sub(x[k], x[0]));
     }
     Md *md = engine_for(&scene);
-    assert_ok(startup_check(md, &scene.system, &scene.method, &scene.state, &(StartupCheck){0}, &err), &err);
+    assert_ok(startup_check(md, &scene.system, &scene.method, &scene.state, &(StartupCheck){}, &err), &err);
     run_minimizer(200, 500);
     ck_assert_int_eq(result.outcome, MINIMIZE_CONVERGED);
     assert_constrained(&scene, 1e-9);
@@ -58,7 +58,7 @@ START_TEST(an_impossible_force_ends_by_itself) {
 
 static bool check_start(Md *md, const Method *method) {
     StartupCheck check;
-    err = (Error){0};
+    err = (Error){};
     return startup_check(md, &scene.system, method, &scene.state, &check, &err) && check.atoms > 0;
 }
 
@@ -86,12 +86,12 @@ START_TEST(the_check_notices_wrong_pairs_terms_and_meshes) {
     if (_i == 0) told.method.coulomb.epsilon_r = 1.02;
     if (_i == 1) told.system.terms.count = 0;
     if (_i == 2) ((MeshPlan *)md_facts(md).mesh)->size[0] /= 2;
-    ck_assert(!startup_check(md, &told.system, &told.method, &told.state, &(StartupCheck){0}, &err));
+    ck_assert(!startup_check(md, &told.system, &told.method, &told.state, &(StartupCheck){}, &err));
     ck_assert_int_eq(err.status, STATUS_DEVICE);
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, engine_close);
+    tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_test(tests, thirteen_atoms_relax_to_the_icosahedron);
     tcase_add_test(tests, molecules_thrown_on_each_other_are_minimised);
     tcase_add_test(tests, an_impossible_force_ends_by_itself);

@@ -31,6 +31,6 @@ START_TEST(a_few_steps_of_everything) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_unchecked_fixture(tests, NULL, engine_close);
+    tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_loop_test(tests, a_few_steps_of_everything, 0, 3);
 }

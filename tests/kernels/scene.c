@@ -71,7 +71,7 @@ Vec3 random_vector(double size) {
     return v;
 }
 
-static Vec3 random_direction(void) {
+static Vec3 random_direction() {
     Vec3 v = random_vector(1);
     return vec_scale(1 / vec_length(v), v);
 }
@@ -164,7 +164,7 @@ static void add_term(System *system, int first, Term term) {
 
 static void add_hydrogens(Scene *scene, int first, int carbon) {
     System *system = &scene->system;
-    Star star = {first + carbon, carbon + 1, {0}, {0}};
+    Star star = {first + carbon, carbon + 1, {}, {}};
     int neighbour = carbon ? carbon - 1 : 1;
     Vec3 centre = scene->state.positions[first + carbon];
     Vec3 bond = vec_sub(centre, scene->state.positions[first + neighbour]);
@@ -236,7 +236,7 @@ void scene_strain(Scene *scene, int a, int b, double amount) {
 }
 
 void scene_heat(Scene *scene, double temperature, double dt) {
-    Error err = {0};
+    Error err = {};
     assert_ok(velocities_draw(&scene->system, &scene->state, temperature, 1, &err), &err);
     constrain_velocities(&scene->system, &scene->state, dt);
 }
@@ -258,7 +258,7 @@ void assert_constrained(const Scene *scene, double tolerance) {
 }
 
 void scene_reference(const Scene *scene, Evaluation *result) {
-    Error err = {0};
+    Error err = {};
     assert_ok(reference_evaluate(&scene->system, &scene->method, &scene->state, &result->energies,
                                  result->forces, &err),
               &err);

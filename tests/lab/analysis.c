@@ -11,7 +11,7 @@
 static Error err;
 
 /* Mean 0, variance 1. */
-static double noise(void) {
+static double noise() {
     return test_random(-sqrt(3), sqrt(3));
 }
 
@@ -20,7 +20,7 @@ START_TEST(a_series_fits_every_sample) {
     enum { LONGEST = 3000 };
     static double t[LONGEST], y[LONGEST];
     int count = (int)exp(test_random(log(3), log(LONGEST)));
-    Series series = {0};
+    Series series = {};
     for (int k = 0; k < count; k++) {
         t[k] = 0.1 * k;
         y[k] = -1e7 + 0.02 * t[k] + noise();
@@ -43,7 +43,7 @@ START_TEST(a_wandering_scatter_has_a_wide_error) {
     for (int pair = 0; pair < PAIRS; pair++) {
         Estimate scatters[2];
         for (int side = 0; side < 2; side++) {
-            Series series = {0};
+            Series series = {};
             double y = 0;
             for (int k = 0; k < SAMPLES; k++) series_add(&series, k, y += noise());
             scatters[side] = (Estimate){series_scatter(&series), series_scatter_error(&series)};
@@ -55,9 +55,9 @@ START_TEST(a_wandering_scatter_has_a_wide_error) {
 }
 
 START_TEST(error_bars_are_honest) {
-    double true_squares[3] = {0}, stated_squares[3] = {0};
+    double true_squares[3] = {}, stated_squares[3] = {};
     for (int trial = 0; trial < 400; trial++) {
-        Series correlated = {0}, walk = {0};
+        Series correlated = {}, walk = {};
         double memory = 0, position = 0;
         for (int k = 0; k < 1000; k++) {
             series_add(&correlated, k, memory = 0.8 * memory + noise());
@@ -85,7 +85,7 @@ typedef struct {
 
 /* Atoms take the types in turn, and lie anywhere in a skewed box. */
 static Gas gas_create(int atom_count, int type_count, double edge) {
-    Gas gas = {.system = {units_physical(), atom_count, type_count, atom_count, .atoms = NULL}};
+    Gas gas = {.system = {units_physical(), atom_count, type_count, atom_count, .atoms = nullptr}};
     System *system = &gas.system;
     assert_ok(ALLOCATE(system->atoms, atom_count, &err) && ALLOCATE(system->types, type_count, &err) &&
                   ALLOCATE(system->lj, type_count * type_count, &err) &&
@@ -114,7 +114,7 @@ static void gas_scale(Gas *gas, double factor) {
 }
 
 static void reload(Analysis *analysis, const System *system) {
-    Bytes record = {0};
+    Bytes record = {};
     analysis_save(analysis, &record);
     analysis_free(analysis);
     assert_ok(analysis_restore(analysis, system, &(ByteReader){record.at, record.count, false}, &err), &err);
@@ -204,7 +204,7 @@ START_TEST(brownian_motion_gives_its_d_under_a_barostat) {
 END_TEST
 
 START_TEST(restarts_change_no_bit) {
-    Bytes records[2] = {{0}};
+    Bytes records[2] = {{}};
     for (int restarts = 0; restarts < 2; restarts++) {
         test_seed(5);
         Gas gas = gas_create(100, 2, 3);
@@ -214,7 +214,7 @@ START_TEST(restarts_change_no_bit) {
         analysis_save(&analysis, &records[restarts]);
         analysis_free(&analysis);
 
-        Error cut = {0};
+        Error cut = {};
         ByteReader short_record = {records[restarts].at, records[restarts].count - 1, false};
         assert_that(!analysis_restore(&analysis, &gas.system, &short_record, &cut), "a cut record was read");
         analysis_free(&analysis);
@@ -237,14 +237,14 @@ START_TEST(a_report_is_small_and_keeps_text_as_text) {
         Sample sample = {.step = k, .potential = noise(), .conserved = 1e6 + noise(), .density = 1000};
         analysis_add_samples(&analysis, &(Samples){&sample, 1, 1});
     }
-    ReportStage stages[] = {{hostile, 10, 1, NULL}, {hostile, 100000, 1, &analysis}};
+    ReportStage stages[] = {{hostile, 10, 1, nullptr}, {hostile, 100000, 1, &analysis}};
     Report report = {hostile,    hostile,
                      hostile,    hostile,
                      hostile,    &gas.system,
                      &gas.state, stages,
                      2,          &(TimeSpent){hostile, 1},
                      1};
-    Bytes html = {0};
+    Bytes html = {};
     report_html(&report, &html);
     assert_ok(bytes_ok(&html, &err), &err);
     assert_contains(html.at, "<h1>&#60;/script&#62;");
@@ -266,7 +266,7 @@ START_TEST(a_plot_of_any_range_has_numbers_on_its_axes) {
         plot_point(&plot, low, -low, 0);
         plot_point(&plot, high, -high, 0);
         plot_point(&plot, high, NAN, 0);
-        Bytes html = {0};
+        Bytes html = {};
         plot_finish(&plot, &html);
         assert_contains(html.at, "text-anchor=end>");
         assert_contains(html.at, "text-anchor=middle>");
@@ -280,7 +280,7 @@ START_TEST(text_stays_text_in_csv) {
     static const char *const CASES[][2] = {
         {"5 fs", "5 fs"}, {"-1.5", "-1.5"}, {"", ""}, {"=1+1", "'=1+1"}, {"a,\"b\"", "\"a,\"\"b\"\"\""}};
     for (size_t k = 0; k < COUNT_OF(CASES); k++) {
-        Bytes csv = {0};
+        Bytes csv = {};
         csv_field(&csv, CASES[k][0]);
         ck_assert_str_eq(csv.at, CASES[k][1]);
         bytes_free(&csv);

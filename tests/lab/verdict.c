@@ -11,16 +11,16 @@ static const struct {
     Verdict verdict;
     bool blamed[3];
 } CASES[] = {
-    {{0.1, -0.2, 0.1}, 0.1, {1, 1, 0.25}, 1000, VERDICT_CLEAN, {0}},
-    {{0.1, -0.2, 0.1}, 0.1, {1, 1, 0.25}, 20, VERDICT_TOO_SHORT, {0}},
-    {{5, -2, 1}, 4, {1, 1, 1}, 1000, VERDICT_TOO_SHORT, {0}},
+    {{0.1, -0.2, 0.1}, 0.1, {1, 1, 0.25}, 1000, VERDICT_CLEAN, {}},
+    {{0.1, -0.2, 0.1}, 0.1, {1, 1, 0.25}, 20, VERDICT_TOO_SHORT, {}},
+    {{5, -2, 1}, 4, {1, 1, 1}, 1000, VERDICT_TOO_SHORT, {}},
     {{50, 0.1, 0}, 1, {1, 1, 1}, 1000, VERDICT_BLAMED, {0, 1, 0}},
     {{50, 45, 0}, 1, {1, 1, 1}, 1000, VERDICT_BLAMED, {0, 0, 1}},
     {{50, 20, 0}, 1, {1, 1, 1}, 1000, VERDICT_BLAMED, {0, 1, 1}},
-    {{50, 49, 48}, 1, {1, 1, 1}, 1000, VERDICT_UNEXPLAINED, {0}},
+    {{50, 49, 48}, 1, {1, 1, 1}, 1000, VERDICT_UNEXPLAINED, {}},
     {{0, 0, 0}, 0.1, {30, 1, 0.25}, 1000, VERDICT_BLAMED, {0, 1, 0}},
     {{NAN, NAN, 0}, 0.1, {0, 0, 1}, 1000, VERDICT_BLAMED, {0, 0, 1}},
-    {{NAN, NAN, NAN}, 0, {0}, 1000, VERDICT_UNEXPLAINED, {0}},
+    {{NAN, NAN, NAN}, 0, {}, 1000, VERDICT_UNEXPLAINED, {}},
 };
 
 START_TEST(blame_goes_where_the_numbers_point) {
@@ -44,7 +44,7 @@ START_TEST(tuning_prints_only_what_changed) {
     best.coulomb.cutoff = 1.2;
     best.pair_list.lifetime = 40;
     best.pair_list.prune_interval = 0;
-    Bytes yaml = {0};
+    Bytes yaml = {};
     tune_yaml(&given, &best, &yaml);
     ck_assert_str_eq(yaml.at, "coulomb:\n  cutoff: 1.2\npair_list:\n  lifetime: 40\n  prune_interval: 0\n");
     bytes_free(&yaml);
@@ -58,7 +58,7 @@ START_TEST(a_table_aligns_words_left_and_numbers_right) {
     table_cell(&table, "bé\tta");
     table_cell(&table, "2");
     table_end_row(&table);
-    Bytes text = {0};
+    Bytes text = {};
     table_text(&table, &text);
     ck_assert_str_eq(text.at, "  name     n\n  a      100  note\n  bé ta    2\n");
     bytes_free(&text);

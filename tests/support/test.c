@@ -43,7 +43,7 @@ void test_seed(uint32_t seed) {
     srand48(seed);
 }
 
-static void reset_seed(void) {
+static void reset_seed() {
     test_seed(1);
 }
 
@@ -53,8 +53,8 @@ const char *test_path(const char *name) {
         snprintf(folder, sizeof folder, "%s/froglet-test-XXXXXX", parent ? parent : "/tmp");
         assert_that(mkdtemp(folder), "cannot create %s: %s", folder, strerror(errno));
     }
-    Bytes path = {0};
-    Error err = {0};
+    Bytes path = {};
+    Error err = {};
     bytes_printf(&path, "%s/%s", folder, name);
     assert_ok(bytes_ok(&path, &err) && ARRAY_PUSH(paths, path.at, &err), &err);
     return path.at;
@@ -67,9 +67,9 @@ const char *test_file(const char *name, const char *text) {
     return path;
 }
 
-int main(void) {
+int main() {
     TCase *tests = tcase_create("tests");
-    tcase_add_checked_fixture(tests, reset_seed, NULL);
+    tcase_add_checked_fixture(tests, reset_seed, nullptr);
     add_tests(tests);
     Suite *suite = suite_create(program_invocation_short_name);
     suite_add_tcase(suite, tests);

@@ -11,7 +11,8 @@
 /* Call tcase_add_test() or tcase_add_loop_test() for each test. */
 void add_tests(TCase *tests);
 
-_Noreturn void test_fail(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
+[[noreturn, gnu::format(printf, 3, 4)]]
+void test_fail(const char *file, int line, const char *format, ...);
 
 /* Check's own assertions cost a system call even when they hold. These suit loops over many atoms. */
 #define assert_that(condition, ...) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))

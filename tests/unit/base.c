@@ -3,7 +3,7 @@
 #include "tests/support/test.h"
 
 START_TEST(bytes_grow_and_stay_terminated) {
-    Bytes bytes = {0};
+    Bytes bytes = {};
     for (int i = 0; i < 1000; i++) bytes_printf(&bytes, "%04d", i);
     bytes_append(&bytes, "end", 3);
     ck_assert_uint_eq(bytes.count, 4003);
@@ -22,17 +22,17 @@ START_TEST(reading_past_the_end_gives_zeros_and_fails) {
 END_TEST
 
 START_TEST(errors_collect_and_the_first_sets_the_status) {
-    Error err = {0};
+    Error err = {};
     error_add(&err, STATUS_INPUT, (Place){"a.yaml", 3, 5}, "no key %s", "x");
-    error_add(&err, STATUS_WRITE, (Place){0}, "full");
+    error_add(&err, STATUS_WRITE, (Place){}, "full");
     ck_assert_int_eq(err.status, STATUS_INPUT);
     ck_assert_str_eq(err.message, "a.yaml:3:5: no key x\nfull");
 }
 END_TEST
 
 START_TEST(a_replaced_file_reads_back_within_its_limit) {
-    Error err = {0};
-    Bytes written = {0}, read = {0};
+    Error err = {};
+    Bytes written = {}, read = {};
     const char *path = test_file("file", "old");
     bytes_printf(&written, "new contents");
     assert_ok(file_replace(path, &written, &err) && file_read(path, written.count, &read, &err), &err);

@@ -10,7 +10,7 @@ static Vec3 random_vec(double low, double high) {
     return v;
 }
 
-static Box random_box(void) {
+static Box random_box() {
     Vec3 edges = random_vec(2, 4), tilts = random_vec(-2, 2);
     return (Box){vec(edges.x, 0, 0), vec(tilts.x, edges.y, 0), vec(tilts.y, tilts.z, edges.z)};
 }

@@ -9,14 +9,14 @@
 START_TEST(any_change_to_an_entry_or_its_key_is_a_miss) {
     setenv("XDG_CACHE_HOME", test_path("cache"), true);
     cache_prepare();
-    Bytes key = {0}, value = {0}, entry = {0};
+    Bytes key = {}, value = {}, entry = {};
     bytes_printf(&key, "device, driver and source");
     ck_assert(!cache_load(&key, &value));
     cache_store(&key, "bin\0ary", 7);
 
     glob_t found;
-    Error err = {0};
-    ck_assert_int_eq(glob(test_path("cache/froglet/*.bin"), 0, NULL, &found), 0);
+    Error err = {};
+    ck_assert_int_eq(glob(test_path("cache/froglet/*.bin"), 0, nullptr, &found), 0);
     const char *path = found.gl_pathv[0];
     assert_ok(file_read(path, 1000, &entry, &err), &err);
     for (size_t i = 0; i < entry.count; i++) {

@@ -13,14 +13,14 @@ static Bytes sample_file(Checkpoint *checkpoint) {
                                .marks = {5000000000, 6000000000, 7000000000},
                                .stages = {.at = "stages", .left = 6},
                                .engine = {.at = "an engine", .left = 9}};
-    Error err = {0};
+    Error err = {};
     assert_ok(state_create(&checkpoint->state, ATOMS, &err), &err);
     checkpoint->state.box = box_rectangular(1, 2, 3);
     for (int i = 0; i < 3 * ATOMS; i++) {
         checkpoint->state.positions[i / 3].at[i % 3] = test_random(-9, 9);
         checkpoint->state.velocities[i / 3].at[i % 3] = test_random(-1, 1);
     }
-    Bytes file = {0};
+    Bytes file = {};
     checkpoint_write(&file, checkpoint);
     assert_ok(bytes_ok(&file, &err), &err);
     return file;
@@ -28,7 +28,7 @@ static Bytes sample_file(Checkpoint *checkpoint) {
 
 static void assert_refused(const char *data, size_t size, const char *why) {
     Checkpoint checkpoint;
-    Error err = {0};
+    Error err = {};
     assert_that(!checkpoint_parse(&checkpoint, "the/file", data, size, &err), "accepted %zu bytes", size);
     assert_that(err.status == STATUS_INPUT, "status %d", err.status);
     assert_contains(err.message, why);
@@ -43,8 +43,8 @@ static void set_field(Bytes *file, size_t offset, uint32_t value) {
 
 START_TEST(reads_back_what_was_written) {
     Checkpoint written, read;
-    Error err = {0};
-    Bytes file = sample_file(&written), again = {0};
+    Error err = {};
+    Bytes file = sample_file(&written), again = {};
     assert_ok(checkpoint_parse(&read, "file", file.at, file.count, &err), &err);
     ck_assert_int_eq(read.marks.trajectory_size, written.marks.trajectory_size);
     ck_assert_mem_eq(read.state.velocities, written.state.velocities, ATOMS * sizeof(Vec3));

@@ -13,27 +13,27 @@ static Device *device;
 static Program *program;
 static BUFFER_OF(int) values;
 
-static void open_device(void) {
-    err = (Error){0};
+static void open_device() {
+    err = (Error){};
     assert_ok(device_open(&device, &(DeviceOptions){.timings = true}, &err), &err);
 }
 
-static void close_device(void) {
+static void close_device() {
     buffer_free(device, &values.raw);
     program_free(program);
-    program = NULL;
+    program = nullptr;
     device_free(device);
 }
 
 /* Adds 3 to each of `values`, which start as zeros. */
-static Kernel *make_adder(void) {
+static Kernel *make_adder() {
     assert_ok(program_build_source(&program, device, source, &err), &err);
     BUFFER_RESERVE(device, values, COUNT);
     buffer_clear(device, &values.raw);
     Kernel *add = program_kernel(program, "add");
     kernel_set_buffer(add, 0, &values.raw);
     kernel_set_value(add, 1, &(int){3}, sizeof(int));
-    kernel_set_buffer(add, 2, &(Buffer){0});
+    kernel_set_buffer(add, 2, &(Buffer){});
     return add;
 }
 
@@ -44,7 +44,7 @@ static void assert_device_failure(const char *part) {
 
 START_TEST(transfers_wait_for_kernels_and_all_are_timed) {
     Kernel *add = make_adder();
-    Pinned pinned = {0};
+    Pinned pinned = {};
     pinned_reserve(device, &pinned, "small", 1);
     pinned_reserve(device, &pinned, "large", COUNT * sizeof(int));
     assert_ok(device_finish(device, &err), &err);
@@ -114,7 +114,7 @@ END_TEST
 /* The memory is never touched, so the system does not have to find it. */
 START_TEST(buffers_past_the_memory_are_refused) {
     const DeviceInfo *info = device_info(device);
-    Buffer buffers[17] = {0};
+    Buffer buffers[17] = {};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_reserve(device, &buffers[i], "a share", info->global_memory / 16);
     ck_assert(!device_ok(device, &err));
@@ -124,15 +124,15 @@ START_TEST(buffers_past_the_memory_are_refused) {
 END_TEST
 
 START_TEST(a_gpu_is_preferred_and_bad_choices_are_refused) {
-    DeviceInfos all = {0};
+    DeviceInfos all = {};
     assert_ok(device_list(&all, &err), &err);
     FOR_EACH (DeviceInfo, info, all) ck_assert(device_info(device)->is_gpu || !info->is_gpu);
     free(all.at);
 
-    Device *other = NULL;
+    Device *other = nullptr;
     ck_assert(!device_open(&other, &(DeviceOptions){.choice = "999"}, &err));
     assert_device_failure("matches '999'");
-    err = (Error){0};
+    err = (Error){};
     ck_assert(!device_open(&other, &(DeviceOptions){.choice = "fastest"}, &err));
     ck_assert_int_eq(err.status, STATUS_INPUT);
 }

@@ -5,7 +5,9 @@
 #include <complex.h>
 #include <math.h>
 
-static const struct { int size[3], meshes; } cases[] = {{{12, 10, 14}, 3}, {{15, 6, 9}, 1}};
+static const struct {
+    int size[3], meshes;
+} cases[] = {{{12, 10, 14}, 3}, {{15, 6, 9}, 1}};
 
 static double complex plain_transform(const float *mesh, const int size[3], int row, int kx, int ky, int kz) {
     double complex sum = 0;
@@ -21,15 +23,15 @@ static double complex plain_transform(const float *mesh, const int size[3], int 
 START_TEST(forward_is_the_plain_sum_and_inverse_undoes_it) {
     const int *size = cases[_i].size, meshes = cases[_i].meshes;
     int row = 2 * (size[0] / 2 + 1), floats = row * size[1] * size[2], points = size[0] * size[1] * size[2];
-    Error err = {0};
-    Device *device = NULL;
-    Fft *fft = NULL;
-    BUFFER_OF(float) buffer = {0};
-    float *given = NULL, *result = NULL;
+    Error err = {};
+    Device *device = nullptr;
+    Fft *fft = nullptr;
+    BUFFER_OF(float) buffer = {};
+    float *given = nullptr, *result = nullptr;
     assert_ok(ALLOCATE(given, floats * meshes, &err) && ALLOCATE(result, floats * meshes, &err), &err);
     for (int i = 0; i < floats * meshes; i++) given[i] = (float)test_random(-1, 1);
 
-    assert_ok(device_open(&device, &(DeviceOptions){0}, &err), &err);
+    assert_ok(device_open(&device, &(DeviceOptions){}, &err), &err);
     BUFFER_RESERVE(device, buffer, floats * meshes);
     assert_ok(fft_create(&fft, device, size, meshes, &buffer.raw, &err), &err);
     BUFFER_WRITE(device, buffer, given, floats * meshes);

@@ -18,8 +18,8 @@ static Split some_split(int index) {
     return splits[index];
 }
 
-static bool choose_plan(void) {
-    err = (Error){0};
+static bool choose_plan() {
+    err = (Error){};
     return mesh_plan_choose(&plan, &scene.system, &scene.state.box, &scene.method, &err);
 }
 
@@ -77,7 +77,7 @@ START_TEST(lj_channels_give_the_grid_rule) {
     Mixing mixing = _i ? MIXING_LORENTZ_BERTHELOT : MIXING_GEOMETRIC;
     scene_begin(&scene, scene_method(COULOMB_NONE), box_rectangular(3, 3, 3), 0.32);
     scene_mix(&scene, mixing);
-    plan = (MeshPlan){0};
+    plan = (MeshPlan){};
     assert_ok(mesh_plan_lj_channels(&plan, &scene.system, _i ? RULE_LORENTZ_BERTHELOT : RULE_GEOMETRIC, &err),
               &err);
     ck_assert_int_eq(plan.lj_channels, _i ? 3 : 1);
@@ -88,7 +88,7 @@ START_TEST(lj_channels_give_the_grid_rule) {
 
 /* The mesh's error alone: the RMS difference from a direct sum of the same split, or from a far finer mesh.
  */
-static double measure_mesh_error(void) {
+static double measure_mesh_error() {
     static Vec3 forces[2][SCENE_ATOMS];
     static int atoms[SCENE_ATOMS];
     memset(forces, 0, sizeof forces);
@@ -103,7 +103,7 @@ static double measure_mesh_error(void) {
         plan.size[0] = plan.size[1] = plan.size[2] = 64;
         assert_ok(mesh_sum(&field, &channel, &scene.state, atoms, count, forces[1], &err), &err);
     } else {
-        assert_ok(ewald_sum(&field, &channel, &scene.state, &(Energies){0}, forces[1], &err), &err);
+        assert_ok(ewald_sum(&field, &channel, &scene.state, &(Energies){}, forces[1], &err), &err);
     }
     double sum = 0;
     for (int i = 0; i < count; i++) sum += pow(vec_length(vec_sub(forces[0][i], forces[1][i])), 2);
@@ -151,7 +151,7 @@ START_TEST(a_users_mesh_is_obeyed_or_refused_by_name) {
     assert_contains(err.message, "coulomb.tolerance");
 }
 
-static void begin_molecules(void) {
+static void begin_molecules() {
     scene_begin(&scene, scene_method(COULOMB_PME), box_dodecahedron(3.3), 0.8);
     scene_add_chains(&scene, 20);
     scene_add_waters(&scene, 20);
@@ -178,7 +178,7 @@ START_TEST(constraints_mend_broken_molecules_in_place) {
 
     int oxygen = scene.system.waters.at[0].oxygen;
     x[oxygen + 1] = x[oxygen];
-    err = (Error){0};
+    err = (Error){};
     ck_assert(!constrain_positions(&scene.system, &scene.state, &err));
     assert_contains(err.message, "atom 281 ");
 }

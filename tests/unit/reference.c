@@ -7,7 +7,7 @@
 static Scene scene;
 static Evaluation result, moved;
 
-static double potential(void) {
+static double potential() {
     scene_reference(&scene, &moved);
     return energies_potential(&moved.energies);
 }
@@ -94,8 +94,9 @@ START_TEST(atoms_in_one_place_are_named) {
     scene_begin(&scene, scene_method(COULOMB_NONE), box_rectangular(2, 2, 2), 0.32);
     scene_add_ions(&scene, 5);
     scene.state.positions[4] = scene.state.positions[1];
-    Error err = {0};
-    ck_assert(!reference_evaluate(&scene.system, &scene.method, &scene.state, &result.energies, NULL, &err));
+    Error err = {};
+    ck_assert(
+        !reference_evaluate(&scene.system, &scene.method, &scene.state, &result.energies, nullptr, &err));
     ck_assert_int_eq(err.status, STATUS_UNSTABLE);
     assert_contains(err.message, "atoms 2 and 5");
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { ATOMS = 6000 };
-static const double DENSITY = 30;
+constexpr double DENSITY = 30;
 
 static Error err;
 static uint4 positions[ATOMS];
@@ -23,7 +23,7 @@ static Box scatter_atoms(double room) {
     Box box = box_rectangular(room * edge, room * edge, room * edge);
     for (int i = 0; i < ATOMS; i++) {
         Vec3 place = vec(test_random(-0.5, 0.5), test_random(-0.5, 0.5), test_random(-0.5, 0.5));
-        positions[i] = fractions_of(&box, vec_scale(edge, place), &(int4){0});
+        positions[i] = fractions_of(&box, vec_scale(edge, place), &(int4){});
         has_lj[i] = i % 3 == 0;
         exclusion_start[i + 1] = i + 1;
         excluded[i] = i ^ 1;
@@ -32,9 +32,9 @@ static Box scatter_atoms(double room) {
 }
 
 static u32 *search_block(const System *system, const Box *box, int threads, SearchResult *result) {
-    Search *search = NULL;
+    Search *search = nullptr;
     SearchRequest request = {*box, local_density(positions, ATOMS, box), 1.1, 1.3, 500};
-    u32 *words = NULL;
+    u32 *words = nullptr;
     assert_ok(search_create(&search, system, has_lj, threads, &err), &err);
     assert_ok(search_run(search, positions, &request, result, &err) && ALLOCATE(words, result->words, &err),
               &err);
@@ -64,7 +64,7 @@ static System system_of_bodies(u8 *kind_led) {
 
 START_TEST(threads_change_no_word) {
     Box box = scatter_atoms(1 + _i);
-    System system = _i % 2 ? system_of_bodies((u8[ATOMS]){0}) : system_of_pairs;
+    System system = _i % 2 ? system_of_bodies((u8[ATOMS]){}) : system_of_pairs;
     SearchResult one, many;
     u32 *alone = search_block(&system, &box, 1, &one), *together = search_block(&system, &box, 3 + _i, &many);
     assert_that(one.words == many.words && memcmp(alone, together, one.words * sizeof *alone) == 0,
@@ -121,7 +121,7 @@ START_TEST(the_first_and_last_clusters_list_as_many_neighbours) {
     SearchResult result;
     u32 *words = search_block(&system_of_pairs, &box, 1, &result);
     const PairList *lists = (const PairList *)(words + result.layout.lists);
-    double neighbours[4] = {0};
+    double neighbours[4] = {};
     for (u32 k = 0; k < result.layout.list_count; k++)
         neighbours[4 * CLUSTER * lists[k].cluster / result.layout.slot_count] += lists[k].count;
     assert_close(neighbours[0] / neighbours[3], 1, 0.25);

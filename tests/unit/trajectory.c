@@ -20,8 +20,8 @@ START_TEST(water_takes_three_and_a_half_bytes_an_atom) {
         Vec3 r = random_vector(1.9);
         positions[i] = i % 3 ? vec_add_scaled(positions[i - i % 3], 0.099 / vec_length(r), r) : r;
     }
-    Bytes out = {0};
-    Error err = {0};
+    Bytes out = {};
+    Error err = {};
     assert_ok(xtc_append_frame(&out, &state, 0, 0, &err), &err);
     ck_assert_uint_le(out.count, 3.5 * ATOMS);
     bytes_free(&out);
@@ -32,8 +32,8 @@ START_TEST(a_lost_atom_is_refused_and_nothing_is_written) {
     const double lost[] = {NAN, -INFINITY, 5.1e5};
     positions[6] = vec(0, 0, 0);
     positions[6].at[_i] = lost[_i];
-    Bytes out = {0};
-    Error err = {0};
+    Bytes out = {};
+    Error err = {};
     ck_assert(!xtc_append_frame(&out, &state, 0, 0, &err));
     ck_assert(!xyz_append_frame(&out, &mixture, &state, 0, 0, &err));
     ck_assert_int_eq(err.status, STATUS_UNSTABLE);
@@ -47,8 +47,8 @@ START_TEST(a_step_past_31_bits_and_reduced_lengths_are_written) {
         .atom_count = 1, .box = box_rectangular(2, 3, 4), .positions = &(Vec3){.at = {1.5, -0.25, 0}}};
     System reduced = mixture;
     reduced.units = units_reduced();
-    Bytes xtc = {0}, xyz = {0};
-    Error err = {0};
+    Bytes xtc = {}, xyz = {};
+    Error err = {};
     int64_t step = (INT64_C(1) << 31) + 5;
     assert_ok(xtc_append_frame(&xtc, &one, step, 0, &err), &err);
     ck_assert_mem_eq(xtc.at + 8, "\0\0\0\5", 4);
