@@ -31,7 +31,7 @@ double rdf_partial(const Rdf *rdf, int kind_a, int kind_b, int bin);
 void rdf_save(const Rdf *rdf, Bytes *record);
 
 /* Damage sets `record->failed`. */
-bool rdf_restore(Rdf **rdf, const System *system, ByteReader *record, Error *err);
+bool rdf_restore(Rdf **result, const System *system, ByteReader *record, Error *err);
 void rdf_free(Rdf *rdf);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "build/assemble.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The neighbours of atom i are ends[start[i]] up to ends[start[i + 1]]. */
@@ -114,6 +115,7 @@ static bool write_stars(System *system, const MoleculeType *molecule, const Cons
             if (!ARRAY_PUSH(system->stars, (Star){.centre = centre}, err)) return false;
             roles[centre].star = (int)system->stars.count;
         }
+        assert(system->stars.at);
         Star *star = &system->stars.at[roles[centre].star - 1];
         star->ends[star->count] = end;
         star->lengths[star->count++] = bond->length;

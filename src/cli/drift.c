@@ -123,7 +123,7 @@ static json_t *diagnosis_json(const Diagnosis *diagnosis, const Audit *audit) {
             variant = json_with_member(variant, "drift", estimate_json(trial->drift));
             variant = json_with_member(variant, "scatter", estimate_json(trial->scatter));
             variant = json_with_member(variant, "kinetic_spread", json_number(trial->kinetic_spread));
-            if (cause->key && !trial[-1].unstable)
+            if (trial > diagnosis->trials && cause->key && !trial[-1].unstable)
                 variant = json_with_member(variant, "share", estimate_json(trial->share));
         }
         variants = json_with_item(variants, variant);

@@ -6,12 +6,12 @@
 
 static bool upload_lj(Gpu *gpu, Error *err) {
     const System *system = gpu->system;
-    float2 of_type[MAX_ATOM_TYPES + 1], *lj;
+    float2 of_type[MAX_ATOM_TYPES], *lj;
     if (!ALLOCATE(lj, system->atom_count + 1, err)) return false;
-    for (int type = 0; type <= system->type_count; type++)
+    for (int type = 0; type < system->type_count; type++)
         of_type[type] = lj_factors(system, gpu->variant.lj_rule, type);
     for (int i = 0; i < system->atom_count; i++) lj[i] = of_type[system->atoms[i].type];
-    lj[system->atom_count] = of_type[system->type_count]; /* for padding */
+    lj[system->atom_count] = lj_factors(system, gpu->variant.lj_rule, system->type_count); /* for padding */
     GPU_HAND_OVER(gpu, atom_lj, lj, (size_t)system->atom_count + 1);
     return true;
 }

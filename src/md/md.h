@@ -12,7 +12,7 @@ typedef struct Md Md;
 
 /* Compiles the kernels. The system and the device must outlive the engine; the method is copied. The mesh is
  * chosen for `box`, and again whenever the box has changed much. */
-bool md_create(Md **md, Device *device, const System *system, const Method *method, const Box *box,
+bool md_create(Md **result, Device *device, const System *system, const Method *method, const Box *box,
                Error *err);
 void md_free(Md *md);
 

@@ -9,7 +9,7 @@
 enum { MAX_MOLECULE_TYPES = 10000, MAX_EXCLUDED_BONDS = 10 };
 
 /* The numbers are those of a .top file. Under the first, "sigma" and "epsilon" stand for C6 and C12. */
-typedef enum { COMBINE_C6_C12 = 1, COMBINE_LORENTZ_BERTHELOT, COMBINE_GEOMETRIC } Combination;
+typedef enum { COMBINE_UNKNOWN, COMBINE_C6_C12, COMBINE_LORENTZ_BERTHELOT, COMBINE_GEOMETRIC } Combination;
 
 typedef struct {
     AtomType label;

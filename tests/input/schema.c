@@ -86,8 +86,7 @@ static const char *const SAME_AS_PLAIN[] = {
     ARGON "lj: {cutoff: 9 \xC5, modifier: force-switch} # Latin-1",
     ARGON "lj:\u00A0{cutoff: .9\u00A0NM, modifier: force-switch}",
     "---\n" ARGON "lj: {<<: {cutoff: 5, modifier: force-switch}, cutoff: 9e-1}\nmesh:\ntitle:\n...\n---\n",
-    ("{\"system\": {\"molecules\": {\"Argon\": 256}, \"density\": 1374},\n"
-     "\t\"lj\": {\"cutoff\": 0.9, \"modifier\": \"force-switch\"}}"),
+    "{\"system\": {\"molecules\": {\"Argon\": 256}, \"density\": 1374},\n\t\"lj\": {\"cutoff\": 0.9, \"modifier\": \"force-switch\"}}",
 };
 
 START_TEST(ordinary_forms_read_like_the_plain_one) {

@@ -30,7 +30,7 @@ START_TEST(a_series_fits_every_sample) {
     gsl_fit_linear(t, 1, y, 1, count, &intercept, &slope, &unused, &unused, &unused, &residuals);
     assert_close(series_slope(&series).value, slope, 1e-7);
     assert_close(series_scatter(&series), sqrt(residuals / count), 1e-7);
-    assert_close(series_mean(&series).value, intercept + slope * t[count - 1] / 2, 1e-6);
+    assert_close(series_mean(&series).value, intercept + slope * 0.1 * (count - 1) / 2, 1e-6);
 }
 END_TEST
 
