@@ -44,22 +44,21 @@ typedef struct { real x, y, z; } Real3;
 #define AVX512 1
 #define OPAQUE(vector) __asm__("" : "+v"(vector))
 #define rough_inverse_sqrt(x) __builtin_ia32_rsqrt14ps512_mask(x, (real)0, 0xffff)
-#define rough_reciprocal(x) __builtin_ia32_rcp14ps512_mask(x, (real)0, 0xffff)
 #define to_fixed(x) __builtin_ia32_cvtps2dq512_mask(x, (ints)0, 0xffff, 4)
 #define lane_bits(flags) __builtin_ia32_cvtd2mask512(flags)
 #define any_lane(flags) (lane_bits(flags) != 0)
 #define permute(row, index) __builtin_ia32_permvarsf512(row, as_ints(index))
 #elif VECTOR == 8 && defined __AVX2__
+#define AVX2 1
 #define OPAQUE(vector) __asm__("" : "+x"(vector))
 #define rough_inverse_sqrt(x) __builtin_ia32_rsqrtps256(x)
-#define rough_reciprocal(x) __builtin_ia32_rcpps256(x)
 #define to_fixed(x) __builtin_ia32_cvtps2dq256(x)
-#define any_lane(flags) (__builtin_ia32_movmskps256(as_real(flags)) != 0)
+#define lane_bits(flags) __builtin_ia32_movmskps256(as_real(flags))
+#define any_lane(flags) (lane_bits(flags) != 0)
 #define permute(row, index) __builtin_ia32_permvarsf256(row, as_ints(index))
 #else
 #define OPAQUE(vector)
 #define rough_inverse_sqrt(x) rsqrt(x)
-#define rough_reciprocal(x) (1 / (x))
 #define to_fixed(x) PASTE(convert_int, VECTOR, _rte)(x)
 #define any_lane(flags) any(flags)
 #define permute(row, index) shuffle(row, index)
@@ -71,8 +70,12 @@ INLINE real inverse_sqrt(real x) {
 }
 
 INLINE real reciprocal(real x) {
-    real y = rough_reciprocal(x);
+#ifdef AVX512
+    real y = __builtin_ia32_rcp14ps512_mask(x, (real)0, 0xffff);
     return y * fused(-x, y, 2.0f);
+#else
+    return 1 / x; /* the divider is otherwise idle, and keeps up with eight lanes */
+#endif
 }
 
 INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint bit) {
@@ -94,6 +97,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define SLOTS_AN_ITEM CPU_SLOTS_AN_ITEM
 #define TILE_ROW_ITEMS 1
 #define PRUNE_DEPTH 1
+#define IN_PASSES (VECTOR == 8)
 #define I_AT_A_TIME (VECTOR / 8 * 2)
 
 #if VECTOR == 16
@@ -225,13 +229,14 @@ INLINE real look_up(const global float *table, uints index, int length) {
     return values;
 }
 
-/* Entries stay in memory, from where each index is one load. The prune fills the last vector up. */
+/* Entries stay in memory, from where each index is one load; `volatile` keeps the compiler from taking them
+ * out of a vector instead, which is slower. The prune fills the last vector up. */
 typedef const global uint *Entries;
 #define entries_bits(entries) (*(const global loose_uints *)(entries))
 
 INLINE Slots entries_slots(Entries entries) {
     Slots slots;
-    UNROLL for (int l = 0; l < VECTOR; l++) slots.at[l] = entries[l] >> 8;
+    UNROLL for (int l = 0; l < VECTOR; l++) slots.at[l] = ((const volatile global uint *)entries)[l] >> 8;
     return slots;
 }
 
@@ -245,11 +250,26 @@ INLINE void group_max(local int *shared, ints values) {
     UNROLL for (int l = 0; l < VECTOR; l++) *shared = most(*shared, values[l]);
 }
 
+/* For each set of eight flags, the numbers of those that are up: four bits each, with the lowest first. */
+#define KEPT_1(higher) higher, (higher) << 4
+#define KEPT_2(higher) KEPT_1(higher), KEPT_1((higher) << 4 | 1)
+#define KEPT_3(higher) KEPT_2(higher), KEPT_2((higher) << 4 | 2)
+#define KEPT_4(higher) KEPT_3(higher), KEPT_3((higher) << 4 | 3)
+#define KEPT_5(higher) KEPT_4(higher), KEPT_4((higher) << 4 | 4)
+#define KEPT_6(higher) KEPT_5(higher), KEPT_5((higher) << 4 | 5)
+#define KEPT_7(higher) KEPT_6(higher), KEPT_6((higher) << 4 | 6)
+constant uint KEPT_LANES[256] = {KEPT_7(0u), KEPT_7(7u)};
+
 INLINE uint team_append(const Context *c, global uint *list, uint count, uints values, ints keep) {
 #ifdef AVX512
     ushort bits = lane_bits(keep);
     *(global loose_uints *)(list + count) =
         as_uints(__builtin_ia32_compresssi512_mask(as_ints(values), as_ints(values), bits));
+    return count + __builtin_popcount(bits);
+#elif defined AVX2
+    uint bits = lane_bits(keep);
+    uints kept_lanes = (uints)KEPT_LANES[bits] >> 4 * lane_numbers();
+    *(global loose_real *)(list + count) = permute(as_real(values), kept_lanes);
     return count + __builtin_popcount(bits);
 #else
     UNROLL for (int l = 0; l < VECTOR; l++) {

@@ -101,6 +101,7 @@ INLINE real if_interacting(real value, real r2, float cutoff2, uints mask, uint 
 #define SLOTS_AN_ITEM 1u    /* in a row, in the update */
 #define TILE_ROW_ITEMS 4    /* that share a row of a mesh tile */
 #define I_AT_A_TIME CLUSTER /* whose positions and sums fit the registers */
+#define IN_PASSES 0         /* see partners_work_ahead() */
 #define PRUNE_DEPTH 4       /* loads that the prune has in flight */
 
 #define lane_numbers() team_lane() /* within the team */

@@ -13,11 +13,19 @@ typedef struct {
     LjFactors lj;
 } Stored;
 
+/* From one i-atom to each j-atom. Plain LJ has no use for 1/r, and takes 1/r^2 as the inverse. */
+#define NEEDS_R (COULOMB != FIELD_NONE || LJ_SHAPE != SHAPE_SHIFTED)
+typedef struct {
+    real r2, inverse;
+} Distances;
+
 typedef struct {
     Real3 position, force;
     real charge;
     LjFactors lj;
     uints mask;
+    Distances distances[IN_PASSES ? CLUSTER : 1];
+    real strengths[IN_PASSES ? CLUSTER : 1];
 } Partners;
 
 INLINE Stored stored_load(const Context *c, Entries entries) {
@@ -35,13 +43,17 @@ INLINE void partners_open(const Context *c, const Cluster *cluster, Stored store
     if (LJ_RULE != RULE_UNIFORM) j->lj = LJ_RULE == RULE_FLAGGED ? flagged : stored.lj;
 }
 
-/* Adds the pairs of one i-atom to its sums, and to `on_j`. */
-INLINE void pairs_meet(const Context *c, const Cluster *cluster, int i, bool has_lj, const Partners *j,
-                       bool energy, Real3 *on_j, ClusterSums *sums) {
+INLINE Distances pairs_distance(const Cluster *cluster, int i, const Partners *j) {
     Real3 r = subtract(j->position, all_lanes(cluster->position[i]));
-    real r2 = inner_product(r, r), inverse_r = inverse_sqrt(r2);
-    bool needs_r = COULOMB != FIELD_NONE || LJ_SHAPE != SHAPE_SHIFTED;
-    real inverse_r2 = needs_r ? inverse_r * inverse_r : reciprocal(r2);
+    real r2 = inner_product(r, r);
+    return (Distances){r2, NEEDS_R ? inverse_sqrt(r2) : reciprocal(r2)};
+}
+
+/* Returns the force over r between one i-atom and each j-atom, and adds up their energies. */
+INLINE real pairs_strength(const Context *c, const Cluster *cluster, int i, bool has_lj, const Partners *j,
+                           Distances distances, bool energy, ClusterSums *sums) {
+    real r2 = distances.r2, inverse_r = distances.inverse;
+    real inverse_r2 = NEEDS_R ? inverse_r * inverse_r : distances.inverse;
 
     real force = 0, lj_energy = 0, coulomb_energy = 0;
     if (COULOMB != FIELD_NONE) {
@@ -60,24 +72,49 @@ INLINE void pairs_meet(const Context *c, const Cluster *cluster, int i, bool has
     /* A masked pair may be at any distance, even none: choosing, not multiplying, drops its infinity. */
 #define COUNTED(value) if_interacting(value, r2, c->p.field.cutoff2, j->mask, 1u << i)
     force = COUNTED(force);
-    sums->x[i] = fused(-force, r.x, sums->x[i]);
-    sums->y[i] = fused(-force, r.y, sums->y[i]);
-    sums->z[i] = fused(-force, r.z, sums->z[i]);
-    *on_j = add_times(*on_j, force, r);
     if (energy && has_lj) sums->tally.at[SUM_LJ] += COUNTED(lj_energy);
     if (energy && COULOMB != FIELD_NONE) sums->tally.at[SUM_COULOMB] += COUNTED(coulomb_energy);
+    return force;
+}
+
+/* Adds the forces between one i-atom and the j-atoms to its sums, and to `on_j`. */
+INLINE void pairs_push(const Cluster *cluster, int i, const Partners *j, real strength, Real3 *on_j,
+                       ClusterSums *sums) {
+    Real3 r = subtract(j->position, all_lanes(cluster->position[i]));
+    sums->x[i] = fused(-strength, r.x, sums->x[i]);
+    sums->y[i] = fused(-strength, r.y, sums->y[i]);
+    sums->z[i] = fused(-strength, r.z, sums->z[i]);
+    *on_j = add_times(*on_j, strength, r);
+}
+
+/* A pair is one long chain of operations, each of which waits for the last. Eight lanes of a CPU cannot keep
+ * enough such chains in flight, so there the chain is cut in three, and a pass of its own does each part. */
+INLINE void partners_work_ahead(const Context *c, const Cluster *cluster, Partners *block, uint turns,
+                                int lj_atoms, bool energy, ClusterSums *sums) {
+    _Pragma("unroll 1") for (Partners *j = block; j < block + turns; j++) {
+        UNROLL for (int i = 0; i < CLUSTER; i++) j->distances[i] = pairs_distance(cluster, i, j);
+    }
+    _Pragma("unroll 1") for (Partners *j = block; j < block + turns; j++) {
+        UNROLL for (int i = 0; i < CLUSTER; i++) {
+            j->strengths[i] = pairs_strength(c, cluster, i, i < lj_atoms, j, j->distances[i], energy, sums);
+        }
+    }
 }
 
 /* Meets `turns` turns of j-atoms with as many i-atoms at a time as the registers hold. Only the first
  * `lj_atoms` of those have LJ. */
 INLINE void partners_meet(const Context *c, const Cluster *cluster, Partners *block, uint turns, int lj_atoms,
                           bool energy, ClusterSums *sums) {
+    if (IN_PASSES) partners_work_ahead(c, cluster, block, turns, lj_atoms, energy, sums);
     UNROLL for (int first = 0; first < CLUSTER; first += I_AT_A_TIME) {
         _Pragma("unroll 1") for (uint turn = 0; turn < turns; turn++) {
             Partners *j = block + turn;
             Real3 on_j = first == 0 ? (Real3){0, 0, 0} : j->force;
             UNROLL for (int i = first; i < first + I_AT_A_TIME; i++) {
-                pairs_meet(c, cluster, i, i < lj_atoms, j, energy, &on_j, sums);
+                real strength = IN_PASSES ? j->strengths[i]
+                                          : pairs_strength(c, cluster, i, i < lj_atoms, j,
+                                                           pairs_distance(cluster, i, j), energy, sums);
+                pairs_push(cluster, i, j, strength, &on_j, sums);
             }
             j->force = on_j;
         }
@@ -98,7 +135,7 @@ INLINE void partners_close(const Context *c, const Partners *j, Entries entries,
 #if CPU_LANES
 /* A CPU loads a block of turns, meets it, then adds its forces: three short loops, whose turns it can
  * overlap. */
-#define BLOCK_TURNS (256 / LANES)
+#define BLOCK_TURNS 16u
 
 INLINE void entries_meet(const Context *c, const Cluster *cluster, const global uint *inner, uint count,
                          int lj_atoms, bool energy, ClusterSums *sums) {
