@@ -11,6 +11,8 @@ static const DeviceInfo devices[] = {
     {"amd", .is_gpu = true, .compute_units = 60, .max_group_size = 256, .local_memory = 64 << 10},
     {"cpu", .is_cpu = true, .compute_units = 8, .vector_width = 8, .max_group_size = 4096,
      .local_memory = 256 << 10},
+    {"wide-cpu", .is_cpu = true, .compute_units = 8, .vector_width = 16, .max_group_size = 4096,
+     .local_memory = 256 << 10},
 };
 
 int main(int argc, char **argv) {

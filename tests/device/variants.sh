@@ -22,8 +22,11 @@ compiles() {
     input=$source_dir/$1
     shift
     compile_for nvidia "--target=nvptx64-nvidia-nvcl -march=sm_80 -Dasm=__asm__" "$input" "$@"
-    compile_for amd "--target=amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib" "$input" "$@"
+    # Clang also makes a plain function of each kernel. It may not use local memory, so it has to be dropped.
+    compile_for amd "--target=amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -mllvm -amdgpu-internalize-symbols" \
+        "$input" "$@"
     compile_for cpu "--target=x86_64-linux-gnu -march=haswell -O0" "$input" "$@"
+    compile_for wide-cpu "--target=x86_64-linux-gnu -march=skylake-avx512 -O0" "$input" "$@"
     compile_for cpu "--target=aarch64-linux-gnu -O0 -emit-llvm" "$input" "$@"
 }
 
