@@ -8,7 +8,7 @@ AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 AC_PROG_AWK
 AC_PROG_CC([gcc-16 gcc])
-AC_COMPILE_IFELSE([AC_LANG_SOURCE([[static_assert(__GNUC__ >= 16);]])], [],
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert(__GNUC__ >= 16, "too old");]])], [],
     [AC_MSG_ERROR([froglet needs GCC 16 or later; if it is installed, name it as CC=...])])
 : "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])
