@@ -151,13 +151,12 @@ typedef struct {
     u32 peak;        /* the bits of the largest squared force contribution worth a note since the import */
     u32 prune_at[2]; /* indexed by the step's parity */
     u32 last_prune, prunes;
-    float box_scale;
+    float box_scale, pruned_box_scale;
     u32 kept_step; /* of the last export, which a fault leaves alone */
     float kept_box_scale;
     u32 stalled;   /* the resident kernel waited in vain */
     u32 meetings;  /* arrivals at its barrier, as of its last launch */
     u32 too_small; /* the barostat would have shrunk the box below twice the cut-off */
-    u32 unused;
 } Control;
 #define CONTROL_SLOTS 4 /* a snapshot starts with a copy, as long as this many uint4 */
 typedef char control_fills_its_slots[sizeof(Control) == CONTROL_SLOTS * sizeof(uint4) ? 1 : -1];
@@ -222,6 +221,10 @@ typedef struct {
     float weight_scale;      /* a weight of 1 on the integer mesh */
     float transform_density; /* nodes per unit of k */
 } MeshShape;
+
+/* Under a barostat the prune's radius is this much larger, so that the box may shrink as much before the
+ * next. */
+#define PRUNE_SHRINKAGE 0.001F
 
 /* What holds for as long as one search is in use. */
 typedef struct {

@@ -167,6 +167,7 @@ INLINE void step_close(const Context *c, const Update *update) {
     control->step = c->step + 1;
     if (c->prunes) {
         control->last_prune = c->step;
+        control->pruned_box_scale = c->box_scale;
         control->prunes++;
     }
     uint interval = c->p.guard.prune_interval;

@@ -95,10 +95,10 @@ void lists_bind(Md *md) {
     const SearchPlan *plan = &md->current->plan;
     const SearchResult *result = &md->current->result;
     bool has_mesh = variant_meshes(&gpu->variant);
-    float force_scale = force_scale_for(plan->peak);
+    float force_scale = force_scale_for(plan->peak), slack = md->dynamics.barostat ? PRUNE_SHRINKAGE : 0;
     gpu->parameters.layout = result->layout;
     gpu->parameters.guard =
-        (Guard){.prune_radius2 = squared(method_cutoff(&md->method) + md->inner.buffer),
+        (Guard){.prune_radius2 = squared((method_cutoff(&md->method) + md->inner.buffer) * (1 + slack)),
                 .prune_travel2 = squared(md->inner.travel),
                 .list_travel2 = squared(plan->outer.travel),
                 .prune_interval = md->inner.interval,

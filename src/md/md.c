@@ -93,6 +93,7 @@ void control_reset(Md *md) {
                          .last_prune = control->last_prune,
                          .prunes = control->prunes,
                          .box_scale = control->box_scale,
+                         .pruned_box_scale = control->pruned_box_scale,
                          .kept_step = step,
                          .kept_box_scale = control->box_scale};
     buffer_clear(md->device, &md->gpu.counters.raw);
@@ -122,10 +123,11 @@ bool md_probe_forces(Md *md, bool energy, float *peak, Error *err) {
 
 static bool take_state(Md *md, const State *state, Error *err) {
     md->in_stage = false;
+    md->dynamics = (Dynamics){};
     md->next_is = NEXT_NONE;
     md->step = md->search_count = md->early_searches = 0;
     md->search_seconds = 0;
-    md->control = (Control){.box_scale = 1};
+    md->control = (Control){.box_scale = 1, .pruned_box_scale = 1};
     for (int i = 0; i < state->atom_count; i++) {
         Vec3 s = box_to_fractions(&state->box, state->positions[i]);
         if (!(vec_dot(s, s) < 1e18 && vec_dot(state->velocities[i], state->velocities[i]) < 1e30))

@@ -6,7 +6,7 @@
  */
 #include "md/engine.h"
 
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 2 };
 
 /* Goes either way, so that the layout is written once. */
 typedef struct {
@@ -48,6 +48,10 @@ static void pass_header(Codec codec, Header *header, Md *md) {
     PASS(codec, md->inner.buffer);
     PASS(codec, md->inner.travel);
     PASS(codec, md->inner.interval);
+    if (header->version >= 2)
+        PASS(codec, md->control.pruned_box_scale);
+    else /* its lists were pruned after every change of the box */
+        md->control.pruned_box_scale = md->control.box_scale;
 }
 
 static void pass_plan(Codec codec, SearchPlan *plan) {
@@ -128,16 +132,20 @@ static bool restore_search(Md *md, PairSearch *search, ByteReader *record, Error
     return record->failed || !sane ? damaged(err) : lists_search(md, search, md->atoms.positions, err);
 }
 
-/* Runs the force kernel once at the positions of the last prune, for the sake of the inner lists. */
+/* Runs the force kernel once at the positions and the box of the last prune, for the sake of the inner lists.
+ */
 static bool restore_prune(Md *md, ByteReader *record, Error *err) {
-    float peak;
+    float peak, box_scale = md->control.box_scale;
+    md->control.box_scale = md->control.pruned_box_scale;
     pass_vectors((Codec){.in = record}, md->atoms.positions, md->system->atom_count);
     atoms_dress(&md->gpu, &md->atoms);
     gpu_write_atoms(&md->gpu, &md->atoms);
     control_reset(md);
     lists_bind(md);
     gpu_import(&md->gpu, (u32)md->step, true);
-    return md_probe_forces(md, false, &peak, err);
+    bool ok = md_probe_forces(md, false, &peak, err);
+    md->control.box_scale = box_scale;
+    return ok;
 }
 
 static void restore_atoms(Md *md, const Header *header, ByteReader *record) {
@@ -161,7 +169,8 @@ bool md_restore(Md *md, ByteReader *record, const Dynamics *dynamics, Error *err
         return fail_with(err, STATUS_INPUT,
                          "the checkpoint is from a newer froglet; resume it with that one");
     if (record->failed || header.atom_count != (u32)md->system->atom_count || md->step < 0 ||
-        md->renewal < md->step || !(md->control.box_scale > 0 && box_volume(&md->box) > 0))
+        md->renewal < md->step ||
+        !(md->control.box_scale > 0 && md->control.pruned_box_scale > 0 && box_volume(&md->box) > 0))
         return damaged(err);
 
     Control control = md->control;

@@ -63,6 +63,24 @@ START_TEST(a_start_from_rest_calls_for_early_searches) {
     assert_energy_is_conserved(5e-3);
 }
 
+/* The step is too short for atoms to move, so only the box can bring pairs into range. */
+START_TEST(the_prune_follows_a_shrinking_box_but_not_a_trembling_one) {
+    Md *md = begin_fluid(_i);
+    Dynamics dynamics = {.dt = 1e-6, .barostat = true, .pressure = 1e5, .tau_p = 1e-5};
+    assert_ok(md_begin(md, &scene.state, &dynamics, &err), &err);
+    for (int step = 0; step < 50; step++) {
+        assert_ok(md_advance(md, 1, &samples, &err), &err);
+        assert_no_close_pair_missed(md);
+    }
+    ck_assert(scene.state.box.a.x < 2.4);
+
+    dynamics.pressure *= 2;
+    dynamics.tau_p = 1;
+    assert_ok(md_begin(md, &scene.state, &dynamics, &err) && md_advance(md, 400, &samples, &err), &err);
+    MdFacts facts = md_facts(md);
+    ck_assert_int_le(facts.prunes, facts.searches);
+}
+
 /* Out of range there is no force at all, so the collision overflows any scale chosen before it. */
 START_TEST(a_collision_rescales_the_forces_and_loses_no_step) {
     scene_begin(&scene, fluid_method(_i), box_rectangular(9, 9, 9), 0);
@@ -130,6 +148,7 @@ START_TEST(the_mesh_follows_a_growing_box) {
 void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, nullptr, finish);
     tcase_add_loop_test(tests, a_start_from_rest_calls_for_early_searches, 0, 2);
+    tcase_add_loop_test(tests, the_prune_follows_a_shrinking_box_but_not_a_trembling_one, 0, 2);
     tcase_add_loop_test(tests, a_collision_rescales_the_forces_and_loses_no_step, 0, 2);
     tcase_add_loop_test(tests, the_step_count_passes_two_to_the_32, 0, 2);
     tcase_add_loop_test(tests, the_mesh_follows_a_growing_box, 0, 2);
