@@ -112,6 +112,7 @@ INLINE void couple(const Context *c) {
 
     if (!is_first_item()) return;
     record->velocity_factor = coupling.velocity_factor;
+    if (!(record->duties & DUTY_BAROSTAT)) return;
     record->new_box_scale = c->control->box_scale = new_scale;
     if (new_scale * (1 + PRUNE_SHRINKAGE) < c->control->pruned_box_scale) request_prune(c);
     if (too_small) c->control->too_small = 1;

@@ -88,10 +88,9 @@ STEP_KERNEL(resident_steps, RESIDENT_GROUP) {
             leapfrog(c, false);
         all_meet(c, &arrivals);
 
-        if (duties & DUTY_COUPLE) {
-            couple(c);
-            all_meet(c, &arrivals);
-        }
+        /* The next forces depend on the box, but not on the velocities. */
+        if (duties & DUTY_COUPLE) couple(c);
+        if (duties & DUTY_BAROSTAT) all_meet(c, &arrivals);
         if (duties) c->record++;
     }
     if (is_first_item()) control->meetings = arrivals;

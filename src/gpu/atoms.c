@@ -87,12 +87,13 @@ void atoms_from_state(const Gpu *gpu, const State *state, Atoms *atoms) {
     atoms_dress(gpu, atoms);
 }
 
-void atoms_to_state(const Atoms *atoms, const Box *box, int threads, State *state) {
+void atoms_to_state(const Atoms *atoms, const Box *box, bool velocities, int threads, State *state) {
     state->box = *box;
 #pragma omp parallel for num_threads(threads)
     for (int i = 0; i < state->atom_count; i++) {
+        const float4 *v = &atoms->velocities[i];
         state->positions[i] = position_of(box, atoms->positions[i], atoms->images[i]);
-        state->velocities[i] = vec(atoms->velocities[i].x, atoms->velocities[i].y, atoms->velocities[i].z);
+        if (velocities) state->velocities[i] = vec(v->x, v->y, v->z);
     }
 }
 
@@ -103,9 +104,9 @@ void gpu_write_atoms(Gpu *gpu, const Atoms *atoms) {
     BUFFER_WRITE(gpu->device, gpu->atom_images, atoms->images, count);
 }
 
-void gpu_read_atoms(Gpu *gpu, Atoms *atoms) {
+void gpu_read_atoms(Gpu *gpu, bool velocities, Atoms *atoms) {
     size_t count = gpu->system->atom_count;
     BUFFER_READ(gpu->device, gpu->atom_positions, atoms->positions, count);
-    BUFFER_READ(gpu->device, gpu->atom_velocities, atoms->velocities, count);
+    if (velocities) BUFFER_READ(gpu->device, gpu->atom_velocities, atoms->velocities, count);
     BUFFER_READ(gpu->device, gpu->atom_images, atoms->images, count);
 }

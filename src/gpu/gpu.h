@@ -104,9 +104,11 @@ void atoms_from_state(const Gpu *gpu, const State *state, Atoms *atoms);
 
 /* Fills in the charges and masses, which ride along in each w. */
 void atoms_dress(const Gpu *gpu, Atoms *atoms);
-void atoms_to_state(const Atoms *atoms, const Box *box, int threads, State *state);
 void gpu_write_atoms(Gpu *gpu, const Atoms *atoms);
-void gpu_read_atoms(Gpu *gpu, Atoms *atoms);
+
+/* Both take the positions, and the velocities if asked. */
+void gpu_read_atoms(Gpu *gpu, bool velocities, Atoms *atoms);
+void atoms_to_state(const Atoms *atoms, const Box *box, bool velocities, int threads, State *state);
 
 /* ---- step.c */
 

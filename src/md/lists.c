@@ -56,6 +56,11 @@ static size_t with_room(const Buffer *buffer, size_t bytes) {
     return bytes <= buffer->bytes ? bytes : bytes + bytes / 3;
 }
 
+static void reserve_lists(Md *md, PairSearch *search, size_t bytes) {
+    pinned_reserve(md->device, &search->words, "the pair lists", with_room(&search->words.backing, bytes));
+    buffer_reserve(md->device, &search->buffer, "the pair lists", with_room(&search->buffer, bytes));
+}
+
 bool lists_search(Md *md, PairSearch *into, const uint4 *positions, Error *err) {
     double start = omp_get_wtime(), cutoff = method_cutoff(&md->method);
     const SearchPlan *plan = &into->plan;
@@ -69,8 +74,7 @@ bool lists_search(Md *md, PairSearch *into, const uint4 *positions, Error *err) 
     if (!search_run(md->search, positions, &request, &into->result, err)) return false;
 
     size_t bytes = into->result.words * sizeof(u32);
-    pinned_reserve(md->device, &into->words, "the pair lists", with_room(&into->words.backing, bytes));
-    buffer_reserve(md->device, &into->buffer, "the pair lists", with_room(&into->buffer, bytes));
+    reserve_lists(md, into, bytes);
     if (!device_ok(md->device, err)) return false;
     search_pack(md->search, &into->result, into->words.at);
     transfer_upload(md->device, &into->buffer, into->words.at, bytes);
@@ -211,6 +215,7 @@ bool lists_begin(Md *md, Error *err) {
         plan_inner_list(&md->rules, plan->motion, local_density(positions, md->system->atom_count, &md->box));
     finish_plan(md, plan, positions, AUTOMATIC);
     if (!lists_search(md, md->current, positions, err)) return false;
+    if (md->rules.background) reserve_lists(md, md->next, md->current->result.words * sizeof(u32));
 
     take_up_lists(md, 0);
     if (!md_probe_forces(md, false, &plan->peak, err)) return false;

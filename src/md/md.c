@@ -206,9 +206,17 @@ int64_t md_step(const Md *md) {
     return md->step;
 }
 
-bool md_read_state(Md *md, State *state, Error *err) {
-    gpu_read_atoms(&md->gpu, &md->atoms);
+static bool read_atoms(Md *md, bool velocities, State *state, Error *err) {
+    gpu_read_atoms(&md->gpu, velocities, &md->atoms);
     Box box = md_box(md);
-    atoms_to_state(&md->atoms, &box, md->gpu.variant.cpu_lanes ? 1 : md->search_threads, state);
+    atoms_to_state(&md->atoms, &box, velocities, md->gpu.variant.cpu_lanes ? 1 : md->search_threads, state);
     return device_ok(md->device, err);
+}
+
+bool md_read_state(Md *md, State *state, Error *err) {
+    return read_atoms(md, true, state, err);
+}
+
+bool md_read_positions(Md *md, State *state, Error *err) {
+    return read_atoms(md, false, state, err);
 }

@@ -38,8 +38,9 @@ int64_t md_convenient_steps(const Md *md, int64_t steps);
 
 int64_t md_step(const Md *md);
 
-/* Fills a state of the right size. */
+/* Fill a state of the right size. The second leaves its velocities alone, so the device waits less. */
 bool md_read_state(Md *md, State *state, Error *err);
+bool md_read_positions(Md *md, State *state, Error *err);
 
 /* Appends all that is needed to go on bit for bit. md_restore() takes the place of md_begin(), on any device;
  * `dynamics` is the saved stage's, though it may be longer if it has no ramp. */

@@ -111,7 +111,7 @@ bool md_save(Md *md, Bytes *record, Error *err) {
     uint4 *pruned_at = md->snapshot.at;
     BUFFER_READ(md->device, md->gpu.pruned_at, pruned_at, md->current->result.layout.slot_count);
     save_in_input_order(md, md->current, pruned_at, record);
-    gpu_read_atoms(&md->gpu, &md->atoms);
+    gpu_read_atoms(&md->gpu, true, &md->atoms);
     pass_atoms(codec, &md->atoms, md->system->atom_count);
     return device_ok(md->device, err) && bytes_ok(record, err);
 }

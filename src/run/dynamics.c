@@ -69,7 +69,7 @@ static bool fill_batch(Loop *loop, Batch *batch, Error *err) {
     if (!batch->to_analysis && !batch->to_trajectory && !batch->to_checkpoint && !batch->last_frame)
         return true;
     return (batch->state.positions || state_create(&batch->state, run->input->system.atom_count, err)) &&
-           md_read_state(run->md, &batch->state, err);
+           (batch->to_checkpoint ? md_read_state : md_read_positions)(run->md, &batch->state, err);
 }
 
 /* After these the engine rests at its last good step, which is worth keeping. */

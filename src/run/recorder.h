@@ -12,7 +12,7 @@ typedef struct {
     double seconds;     /* that the stage has taken so far */
     Samples samples;
 
-    bool to_analysis, to_trajectory, to_checkpoint; /* each needs the state */
+    bool to_analysis, to_trajectory, to_checkpoint; /* each needs the state; the last, its velocities too */
     bool last_frame; /* off the trajectory's interval: it follows the checkpoint, so that resuming drops it */
     State state;
     Bytes engine; /* md_save()'s record, for a checkpoint */
