@@ -174,6 +174,31 @@ START_TEST(cuts_threads_and_restarts_change_no_bit) {
     outcome_free(&restarted);
 }
 
+START_TEST(a_record_that_is_cut_short_or_too_new_is_refused) {
+    begin_solution(0.001);
+    scene.method.pair_list.background = true;
+    Md *md = engine_for(&scene);
+    Dynamics dynamics = ensemble(2, STEPS);
+    Outcome outcome = {};
+    Bytes record = {};
+    assert_ok(md_begin(md, &scene.state, &dynamics, &err), &err);
+    advance(md, 60, &outcome);
+    assert_ok(md_save(md, &record, &err), &err);
+    for (size_t lost = 1; lost <= record.count; lost += (size_t)test_random(1, (double)record.count / 20)) {
+        Error refusal = {};
+        ck_assert(!md_restore(md, &(ByteReader){record.at, record.count - lost, false}, &dynamics, &refusal));
+        assert_that(strstr(refusal.message, "is damaged"), "%s", refusal.message);
+    }
+    assert_ok(md_restore(md, &(ByteReader){record.at, record.count, false}, &dynamics, &err), &err);
+
+    Error refusal = {};
+    record.at[0]++;
+    ck_assert(!md_restore(md, &(ByteReader){record.at, record.count, false}, &dynamics, &refusal));
+    assert_that(strstr(refusal.message, "a newer froglet"), "%s", refusal.message);
+    bytes_free(&record);
+    outcome_free(&outcome);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_unchecked_fixture(tests, nullptr, engine_close);
     tcase_add_test(tests, a_bond_follows_leapfrogs_exact_solution);
@@ -181,4 +206,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_ensemble_keeps_its_conserved_energy_and_the_constraints, 0, 3);
     tcase_add_loop_test(tests, a_spinning_molecule_exerts_no_pressure, 0, 2);
     tcase_add_loop_test(tests, cuts_threads_and_restarts_change_no_bit, 0, 6);
+    tcase_add_test(tests, a_record_that_is_cut_short_or_too_new_is_refused);
 }

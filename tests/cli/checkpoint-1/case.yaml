@@ -1,5 +1,4 @@
 # The run behind the checkpoint beside this file, which every later release must be able to go on from.
-# A new format gets a new folder: copy this file there, and `make checkpoint-fixture FIXTURE=checkpoint-2`.
 system: {molecules: {argon: 108}, density: 1.3 g/cm3, lattice: random}
 lj: {cutoff: 0.75 nm}
 velocities: {temperature: 120 K}
